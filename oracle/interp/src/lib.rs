@@ -1,0 +1,1 @@
+//! Lockstep's reference interpreter, contracts and allowed results.

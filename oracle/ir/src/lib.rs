@@ -1,0 +1,1 @@
+//! Lockstep's types, values and programs, and their MLIR text.

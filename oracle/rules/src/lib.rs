@@ -1,0 +1,1 @@
+//! Reads, tests and proves the Go compiler's rewrite rules.

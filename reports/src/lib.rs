@@ -1,0 +1,1 @@
+//! Lockstep's finding record and its output formats.

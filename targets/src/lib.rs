@@ -1,0 +1,1 @@
+//! Drives real compilers for Lockstep, natively and under emulation.
