@@ -1,0 +1,180 @@
+//! Types: an element, and the shape that holds it.
+
+use crate::Float;
+use serde::{Deserialize, Serialize};
+use std::fmt::{self, Display};
+use std::sync::Arc;
+
+/// The type of one number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Element {
+    /// A signless integer of 1 to 128 bits.
+    Int(u32),
+    /// A position in memory. It has 64 bits on every target.
+    Index,
+    /// A floating-point number.
+    Float(Float),
+    /// Two floating-point numbers, the real part in the low bits.
+    Complex(Float),
+}
+
+impl Element {
+    /// The result of a comparison.
+    pub const BOOL: Element = Element::Int(1);
+
+    /// Bits in a value.
+    #[inline]
+    pub fn width(self) -> u32 {
+        match self {
+            Element::Int(width) => width,
+            Element::Index => 64,
+            Element::Float(format) => format.width(),
+            Element::Complex(format) => 2 * format.width(),
+        }
+    }
+
+    /// A value with every bit set.
+    #[inline]
+    pub fn mask(self) -> u128 {
+        u128::MAX >> (128 - self.width())
+    }
+
+    /// Whether integer arithmetic applies.
+    pub fn is_int(self) -> bool {
+        matches!(self, Element::Int(_) | Element::Index)
+    }
+
+    /// Whether this is a real floating-point type.
+    pub fn is_float(self) -> bool {
+        self.float().is_some()
+    }
+
+    /// The format of a real floating-point type.
+    #[inline]
+    pub fn float(self) -> Option<Float> {
+        if let Element::Float(format) = self { Some(format) } else { None }
+    }
+}
+
+/// Reads the low `width` bits as a two's complement number.
+#[inline]
+pub fn sign_extend(bits: u128, width: u32) -> i128 {
+    if width <= 64 {
+        ((bits as i64) << (64 - width) >> (64 - width)).into()
+    } else {
+        (bits as i128) << (128 - width) >> (128 - width)
+    }
+}
+
+/// The type of a value.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Type {
+    /// One number.
+    Scalar(Element),
+    /// A number of lanes.
+    Vector(usize, Element),
+    /// A reference to a number of mutable cells, which start as zero.
+    MemRef(usize, Element),
+    /// An array with these dimensions, in row-major order.
+    Tensor(Arc<[usize]>, Element),
+}
+
+impl Type {
+    /// `i1`.
+    pub const BOOL: Type = Type::Scalar(Element::BOOL);
+    /// `index`.
+    pub const INDEX: Type = Type::Scalar(Element::Index);
+
+    /// A scalar integer type.
+    pub const fn int(width: u32) -> Type {
+        Type::Scalar(Element::Int(width))
+    }
+
+    /// A scalar floating-point type.
+    pub const fn float(format: Float) -> Type {
+        Type::Scalar(Element::Float(format))
+    }
+
+    /// The type of each number.
+    #[inline]
+    pub fn element(&self) -> Element {
+        let (Type::Scalar(element) | Type::Vector(_, element) | Type::MemRef(_, element) | Type::Tensor(_, element)) =
+            self;
+        *element
+    }
+
+    /// The dimensions; a scalar has none.
+    #[inline]
+    pub fn shape(&self) -> &[usize] {
+        match self {
+            Type::Scalar(_) => &[],
+            Type::Vector(length, _) | Type::MemRef(length, _) => std::slice::from_ref(length),
+            Type::Tensor(shape, _) => shape,
+        }
+    }
+
+    /// How many numbers a value holds.
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.shape().iter().product()
+    }
+
+    /// Bits in a whole value.
+    pub fn width(&self) -> usize {
+        self.count() * self.element().width() as usize
+    }
+
+    /// The same shape, holding other numbers.
+    pub fn with_element(&self, element: Element) -> Type {
+        match self {
+            Type::Scalar(_) => Type::Scalar(element),
+            Type::Vector(lanes, _) => Type::Vector(*lanes, element),
+            Type::MemRef(cells, _) => Type::MemRef(*cells, element),
+            Type::Tensor(shape, _) => Type::Tensor(shape.clone(), element),
+        }
+    }
+
+    /// The type of one lane or cell.
+    pub fn scalar(&self) -> Type {
+        Type::Scalar(self.element())
+    }
+
+    /// Whether this is one number.
+    pub fn is_scalar(&self) -> bool {
+        matches!(self, Type::Scalar(_))
+    }
+
+    /// Whether this is a vector.
+    pub fn is_vector(&self) -> bool {
+        matches!(self, Type::Vector(..))
+    }
+
+    /// Whether this is a reference to memory.
+    pub fn is_memory(&self) -> bool {
+        matches!(self, Type::MemRef(..))
+    }
+}
+
+impl Display for Element {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Element::Int(width) => write!(f, "i{width}"),
+            Element::Index => f.write_str("index"),
+            Element::Float(format) => f.write_str(format.name()),
+            Element::Complex(format) => write!(f, "complex<{}>", format.name()),
+        }
+    }
+}
+
+impl Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Type::Scalar(element) => return element.fmt(f),
+            Type::Vector(..) => "vector<",
+            Type::MemRef(..) => "memref<",
+            Type::Tensor(..) => "tensor<",
+        })?;
+        self.shape().iter().try_for_each(|size| write!(f, "{size}x"))?;
+        write!(f, "{}>", self.element())
+    }
+}
