@@ -1,1 +1,48 @@
-//! Lockstep's reference interpreter, contracts and allowed results.
+//! The reference interpreter: what each op means, what each compiler promises, and whether a result keeps the promise.
+//!
+//! A [`Trial`] runs a program on many rows of input at once. Results are first compared bit for bit. Only rows that
+//! differ are run again, on *sets* of values, to see whether the [`Contract`] allows the difference.
+//!
+//! ```
+//! use lockstep_interp::{Trial, Verdict, contract, parse};
+//!
+//! let text = "// INPUT: 7 : i8, 0 : i8
+//!     func.func @main(%x: i8, %y: i8) -> i8 {
+//!       %q = arith.divui %x, %y : i8
+//!       return %q : i8
+//!     }";
+//! let case = parse(text).remove(0)?;
+//! let trial = Trial::new(case.program.clone(), case.inputs(), &contract::WASM, 1_000)?;
+//! assert_eq!(trial.expected.outcome(0).to_string(), "trap divide-by-zero");
+//! assert_eq!(trial.judge(&trial.expected).verdict, Verdict::Agree);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod allowed;
+mod batch;
+pub mod contract;
+mod elementwise;
+mod kernel;
+mod liberty;
+mod machine;
+mod ops;
+mod sets;
+mod trial;
+mod verdict;
+
+pub use contract::Contract;
+pub use liberty::{Liberties, Liberty};
+use lockstep_ir::{Case, Program};
+pub use ops::Ops;
+pub use trial::{Judgement, MAX_STEPS, Trial, Unsupported};
+pub use verdict::{Tally, Verdict};
+
+/// Reads and verifies each case of a file.
+pub fn parse(text: &str) -> Vec<lockstep_ir::Result<Case>> {
+    Case::parse_all(text, &Ops)
+}
+
+/// Checks a program that was built rather than read.
+pub fn verify(program: &Program) -> lockstep_ir::Result<()> {
+    lockstep_ir::verify(program, &Ops)
+}

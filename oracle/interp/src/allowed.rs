@@ -1,0 +1,204 @@
+//! The set of values that a contract allows for one element.
+
+use crate::{Liberties, Liberty};
+use itertools::Itertools;
+use lockstep_ir::{Element, Float};
+use smallvec::{SmallVec, smallvec};
+
+/// A set of floats larger than this is kept as a range.
+const MAX_FEW: usize = 12;
+
+pub type Bits = SmallVec<[u128; 2]>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Set {
+    /// These bit patterns.
+    Few(Bits),
+    /// The floats whose [rank](Float::rank) is between these two, inclusive.
+    Between(i128, i128),
+    /// The complex numbers with these real and imaginary parts.
+    Parts(Box<[Allowed; 2]>),
+    /// Everything.
+    Any,
+}
+
+/// What one element may be.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Allowed {
+    pub set: Set,
+    /// Whether every NaN is allowed as well.
+    pub nan: bool,
+    /// Why there is more than one value.
+    pub liberties: Liberties,
+    /// Pairs of factors whose exact product may stand in for this value in a sum.
+    pub products: Vec<[Allowed; 2]>,
+}
+
+impl Allowed {
+    pub fn new(set: Set, liberties: Liberties) -> Allowed {
+        Allowed { set, nan: false, liberties, products: Vec::new() }
+    }
+
+    pub fn exactly(bits: u128) -> Allowed {
+        Allowed::new(Set::Few(smallvec![bits]), Liberties::default())
+    }
+
+    pub fn any(liberties: Liberties) -> Allowed {
+        Allowed::new(Set::Any, liberties)
+    }
+
+    pub fn complex(parts: [Allowed; 2]) -> Allowed {
+        let liberties = parts[0].liberties | parts[1].liberties;
+        Allowed::new(Set::Parts(parts.into()), liberties)
+    }
+
+    /// The smallest set that can be represented and holds these values. With `frees_nan`, one NaN stands for all.
+    pub fn of(element: Element, mut values: Bits, frees_nan: bool, liberties: Liberties) -> Allowed {
+        if let Element::Complex(format) = element {
+            let part = |at: usize| values.iter().map(|&bits| format.parts(bits)[at]).collect();
+            return Allowed::complex(
+                [0, 1].map(|at| Allowed::of(Element::Float(format), part(at), frees_nan, liberties)),
+            );
+        }
+        values.sort_unstable();
+        values.dedup();
+        let mut allowed = Allowed::new(Set::Few(values), liberties);
+        match (element.float(), &allowed.set) {
+            (Some(format), Set::Few(values)) if values.len() > MAX_FEW => allowed = allowed.hull(format),
+            (None, Set::Few(values)) if values.len() > MAX_FEW => allowed.set = Set::Any,
+            (Some(format), _) if frees_nan => allowed.free_nan(format),
+            _ => {}
+        }
+        if allowed.single().is_some() {
+            allowed.liberties = Liberties::default();
+        }
+        allowed
+    }
+
+    fn free_nan(&mut self, format: Float) {
+        if let Set::Few(values) = &mut self.set
+            && values.iter().any(|&bits| format.decode(bits).is_nan())
+        {
+            values.retain(|bits| !format.decode(*bits).is_nan());
+            self.nan = true;
+            self.liberties |= Liberty::NanBits;
+        }
+    }
+
+    /// The only value allowed, if there is just one.
+    #[inline]
+    pub fn single(&self) -> Option<u128> {
+        if let (Set::Few(values), false) = (&self.set, self.nan) {
+            values.iter().copied().exactly_one().ok()
+        } else {
+            None
+        }
+    }
+
+    /// The ranks of the least and the greatest number in a set of floats.
+    pub fn bounds(&self, format: Float) -> Option<(i128, i128)> {
+        match &self.set {
+            Set::Few(values) => {
+                let numbers = values.iter().filter(|&&bits| !format.decode(bits).is_nan());
+                numbers.map(|&bits| format.rank(bits)).minmax().into_option()
+            }
+            Set::Between(low, high) => Some((*low, *high)),
+            Set::Any | Set::Parts(_) => None,
+        }
+    }
+
+    /// Adds the floats from `low` to `high`, and all between them and those already allowed.
+    pub fn spanning(mut self, format: Float, (low, high): (i128, i128)) -> Allowed {
+        if self.set != Set::Any {
+            self.free_nan(format);
+            let (own_low, own_high) = self.bounds(format).unwrap_or((low, high));
+            let [low, high] = [low.min(own_low), high.max(own_high)].map(|rank| format.rank(format.at_rank(rank)));
+            self.set = if high - low < MAX_FEW as i128 {
+                Set::Few((low..=high).map(|rank| format.at_rank(rank)).collect())
+            } else {
+                Set::Between(low, high)
+            };
+        }
+        self
+    }
+
+    /// Adds the floats between those allowed, and `ulps` more on each side.
+    pub fn widened(self, format: Float, ulps: u32) -> Allowed {
+        match self.bounds(format) {
+            Some((low, high)) => self.spanning(format, (low - i128::from(ulps), high + i128::from(ulps))),
+            None => self,
+        }
+    }
+
+    /// Adds the floats between those allowed.
+    pub fn hull(self, format: Float) -> Allowed {
+        self.widened(format, 0)
+    }
+
+    /// The floats that either set allows. If `other` adds any, that is put down to `liberty`.
+    pub fn union(mut self, other: Allowed, format: Float, liberty: Liberty) -> Allowed {
+        if (&self.set, self.nan) == (&other.set, other.nan) {
+            return self;
+        }
+        let (liberties, nan) = (self.liberties | other.liberties | liberty, self.nan || other.nan);
+        match (&self.set, &other.set, other.bounds(format)) {
+            (Set::Few(own), Set::Few(more), _) => {
+                self = Allowed::of(Element::Float(format), own.iter().chain(more).copied().collect(), true, liberties);
+            }
+            (_, Set::Any, _) => self.set = Set::Any,
+            (_, _, Some(bounds)) => self = self.spanning(format, bounds),
+            (_, _, None) => {}
+        }
+        Allowed { liberties, nan: nan || self.nan, ..self }
+    }
+
+    pub fn contains(&self, element: Element, bits: u128) -> bool {
+        let format = crate::kernel::format(element);
+        let is_nan = element.is_float() && format.decode(bits).is_nan();
+        match &self.set {
+            _ if is_nan && self.nan => true,
+            Set::Few(values) => values.contains(&bits),
+            Set::Between(low, high) => !is_nan && (*low..=*high).contains(&format.rank(bits)),
+            Set::Parts(parts) => {
+                parts.iter().zip(format.parts(bits)).all(|(part, bits)| part.contains(Element::Float(format), bits))
+            }
+            Set::Any => true,
+        }
+    }
+
+    /// Whether being in the set says too little to count as a check. By our policy, a range is that wide when its
+    /// ends differ by more than half the larger of them, and by more than a half.
+    pub fn is_too_wide(&self, element: Element) -> bool {
+        let format = crate::kernel::format(element);
+        match &self.set {
+            Set::Few(_) => self.liberties.contains(Liberty::Open),
+            Set::Between(low, high) => {
+                let [low, high] =
+                    [low, high].map(|&rank| format.decode(format.at_rank(rank)).clamp(f64::MIN, f64::MAX));
+                high - low > 0.5 * low.abs().max(high.abs()).max(1.0)
+            }
+            Set::Parts(parts) => parts.iter().any(|part| part.is_too_wide(Element::Float(format))),
+            Set::Any => true,
+        }
+    }
+
+    /// The set in words.
+    pub fn describe(&self, element: Element) -> String {
+        let format = crate::kernel::format(element);
+        let mut choices = match &self.set {
+            Set::Few(values) if values.len() <= 3 || !element.is_float() => {
+                values.iter().map(|&bits| element.decimal(bits)).collect()
+            }
+            Set::Few(_) | Set::Between(..) => {
+                let ends = self.bounds(format).into_iter().flat_map(|(low, high)| [low, high]);
+                vec![ends.map(|rank| element.decimal(format.at_rank(rank))).join(" to ")]
+            }
+            Set::Parts(parts) => {
+                vec![format!("({})", parts.iter().map(|p| p.describe(Element::Float(format))).join(", "))]
+            }
+            Set::Any => return "anything".into(),
+        };
+        choices.extend(self.nan.then(|| "any NaN".into()));
+        choices.join(" or ")
+    }
+}

@@ -1,0 +1,103 @@
+//! Contracts: how each compiler settles what an op leaves open, and which liberties it may take.
+//!
+//! `docs/contracts.md` gives the source of every entry.
+
+/// What one compiler promises about arithmetic.
+#[derive(Debug)]
+pub struct Contract {
+    /// The contract's name.
+    pub name: &'static str,
+    /// `x / 0` and `x % 0` on integers. There is no natural result, so this is a trap or open.
+    pub division_by_zero: Settled,
+    /// The smallest integer divided by -1. The natural result wraps.
+    pub division_overflow: Settled,
+    /// A float that is NaN or outside the integer type it is converted to. The natural result saturates.
+    pub float_to_int: Settled,
+    /// A shift by the width of its type or more.
+    pub long_shift: LongShift,
+    /// Whether a negative count traps, on a shift marked `signed_count`. Otherwise it is read as unsigned.
+    pub negative_shift_traps: bool,
+    /// Whether a NaN that is only moved, negated or reinterpreted keeps its bits. Arithmetic never has to keep them.
+    pub moves_keep_nan_bits: bool,
+    /// Whether a product may go into a sum unrounded, unless a `lockstep.round` stands between them.
+    pub fuses: bool,
+    /// The error allowed to library functions that `budgets` does not name.
+    pub default_budget: Budget,
+    /// The error allowed to particular library functions.
+    pub budgets: &'static [(&'static str, Budget)],
+}
+
+/// How a contract settles a case that has no mathematical result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Settled {
+    /// The call traps.
+    Trap,
+    /// The op gives its natural result.
+    Natural,
+    /// Any value is allowed.
+    Open,
+}
+
+/// What a shift by the type's width or more gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LongShift {
+    /// The count is taken modulo the width.
+    Wraps,
+    /// All bits are shifted out.
+    Empties,
+    /// Any value is allowed.
+    Open,
+}
+
+/// The error allowed to a library function: its result must be within `ulps` of the reference's result for some first
+/// operand within `operand_ulps` of the one given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    /// Units in the last place of the result. It covers the reference's own error too.
+    pub ulps: u32,
+    /// Units in the last place of the operand, for functions that magnify its rounding, as `sin` does near its zeros.
+    pub operand_ulps: u32,
+}
+
+impl Contract {
+    /// The error allowed to the op with this name.
+    pub fn budget(&self, op: &str) -> Budget {
+        self.budgets.iter().find(|(name, _)| *name == op).map_or(self.default_budget, |&(_, budget)| budget)
+    }
+}
+
+/// MLIR's own meaning, for a program that names no target.
+pub static MLIR: Contract = Contract {
+    name: "mlir",
+    division_by_zero: Settled::Open,
+    division_overflow: Settled::Open,
+    float_to_int: Settled::Open,
+    long_shift: LongShift::Open,
+    negative_shift_traps: false,
+    moves_keep_nan_bits: true,
+    fuses: false,
+    default_budget: Budget { ulps: 4, operand_ulps: 0 },
+    budgets: &[],
+};
+
+/// WebAssembly and Cranelift, which define every result but the bits of a NaN.
+pub static WASM: Contract = Contract {
+    name: "wasm",
+    division_by_zero: Settled::Trap,
+    division_overflow: Settled::Trap,
+    float_to_int: Settled::Trap,
+    long_shift: LongShift::Wraps,
+    ..MLIR
+};
+
+/// The Go specification.
+pub static GO: Contract = Contract {
+    name: "go",
+    division_by_zero: Settled::Trap,
+    division_overflow: Settled::Natural,
+    long_shift: LongShift::Empties,
+    negative_shift_traps: true,
+    moves_keep_nan_bits: false,
+    fuses: true,
+    ..MLIR
+};

@@ -1,0 +1,154 @@
+//! What an elementwise op's definition works with: it gives a function of single numbers, and [`Lanes`] maps it over
+//! whole columns.
+
+use crate::contract::{Contract, Settled};
+use lockstep_ir::{Attributes, Element, Float, Trap, Words, sign_extend};
+
+/// Computes one result of an op for every element of its operands.
+pub type Kernel = fn(&mut Lanes) -> Words;
+
+/// Why an element has no single value.
+#[derive(Clone, Copy, Debug)]
+pub enum Fault {
+    /// The call traps.
+    Trap(Trap),
+    /// Any value is allowed.
+    Open,
+    /// Either zero is allowed.
+    EitherZero,
+}
+
+impl Settled {
+    /// Applies the contract to a case that has no mathematical result.
+    #[inline]
+    pub(crate) fn give<T>(self, trap: Trap, natural: T) -> Result<T, Fault> {
+        match self {
+            Settled::Trap => Err(Fault::Trap(trap)),
+            Settled::Natural => Ok(natural),
+            Settled::Open => Err(Fault::Open),
+        }
+    }
+}
+
+/// An integer of any width. Bits above the width are zero.
+#[derive(Clone, Copy, Debug)]
+pub struct Int {
+    pub bits: u128,
+    pub width: u32,
+}
+
+impl Int {
+    #[inline]
+    pub fn signed(self) -> i128 {
+        sign_extend(self.bits, self.width)
+    }
+
+    /// The largest unsigned value of this width.
+    #[inline]
+    pub fn max_unsigned(self) -> u128 {
+        u128::MAX >> (128 - self.width)
+    }
+
+    /// The largest signed value of this width.
+    #[inline]
+    pub fn max_signed(self) -> i128 {
+        (self.max_unsigned() >> 1) as i128
+    }
+
+    /// The signed value of this width that is nearest to `value`.
+    #[inline]
+    pub fn clamp_signed(self, value: i128) -> i128 {
+        value.clamp(!self.max_signed(), self.max_signed())
+    }
+}
+
+/// What a kernel's function may return. Integers are truncated to the result's width, and floats are rounded.
+pub trait Output {
+    fn bits(self, result: Element) -> Result<u128, Fault>;
+}
+
+macro_rules! integer_outputs {
+    ($($ty:ty),*) => {$(
+        impl Output for $ty {
+            #[inline]
+            fn bits(self, _: Element) -> Result<u128, Fault> {
+                Ok(self as u128)
+            }
+        }
+    )*};
+}
+integer_outputs!(u128, i128, u32, bool);
+
+/// Rounding an `f64` result again is exact for `+ - * /` and `sqrt`: it has more than twice any narrower precision.
+impl Output for f64 {
+    #[inline]
+    fn bits(self, result: Element) -> Result<u128, Fault> {
+        Ok(format(result).encode(self))
+    }
+}
+
+impl<T: Output> Output for Result<T, Fault> {
+    #[inline]
+    fn bits(self, result: Element) -> Result<u128, Fault> {
+        self?.bits(result)
+    }
+}
+
+/// The format of an element that a type rule has checked to be a float or a complex number.
+#[inline]
+pub fn format(element: Element) -> Float {
+    if let Element::Float(format) | Element::Complex(format) = element { format } else { Float::F64 }
+}
+
+/// The operands of one elementwise op, all of the same length.
+pub struct Lanes<'a> {
+    pub operands: &'a [(&'a Words, Element)],
+    pub result: Element,
+    pub attributes: &'a Attributes,
+    pub contract: &'a Contract,
+    /// The elements that have no single value, in order.
+    pub faults: Vec<(usize, Fault)>,
+}
+
+impl Lanes<'_> {
+    /// The type of the first operand.
+    pub fn operand(&self) -> Element {
+        self.operands[0].1
+    }
+
+    /// Maps a function of bit patterns.
+    #[inline]
+    pub fn bits<const N: usize, T: Output>(&mut self, function: impl Fn([u128; N]) -> T) -> Words {
+        let operands: [&Words; N] = std::array::from_fn(|at| self.operands[at].0);
+        let (result, faults, len) = (self.result, &mut self.faults, operands[0].len());
+        let mut compute = |index, bits| {
+            function(bits).bits(result).unwrap_or_else(|fault| {
+                faults.push((index, fault));
+                0
+            })
+        };
+        let narrow = operands.map(|words| if let Words::Narrow(words) = words { &words[..] } else { &[] });
+        // The same computation, in a form where the compiler can drop the upper halves.
+        if result.width() <= 64 && narrow.iter().all(|words| words.len() == len) {
+            let mask = result.mask() as u64;
+            let word = |index| compute(index, std::array::from_fn(|at| narrow[at][index].into())) as u64 & mask;
+            return Words::Narrow((0..len).map(word).collect());
+        }
+        let mut wide = (0..len).map(|index| compute(index, operands.map(|words| words.get(index))));
+        Words::collect(result, &mut wide as &mut dyn Iterator<Item = u128>)
+    }
+
+    /// Maps a function of integers.
+    #[inline]
+    pub fn ints<const N: usize, T: Output>(&mut self, function: impl Fn([Int; N]) -> T) -> Words {
+        let widths: [u32; N] = std::array::from_fn(|at| self.operands[at].1.width());
+        self.bits(|bits: [u128; N]| function(std::array::from_fn(|at| Int { bits: bits[at], width: widths[at] })))
+    }
+
+    /// Maps a function of floats.
+    #[inline]
+    pub fn floats<const N: usize, T: Output>(&mut self, function: impl Fn([f64; N]) -> T) -> Words {
+        let format = format(self.operand());
+        self.bits(|bits: [u128; N]| function(std::array::from_fn(|at| format.decode(bits[at]))))
+    }
+}

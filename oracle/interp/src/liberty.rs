@@ -1,0 +1,64 @@
+//! The reasons why more than one result can be right.
+
+use std::ops::{BitOr, BitOrAssign};
+
+/// A freedom that a contract gives a compiler.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Liberty {
+    /// The sign and payload of a NaN.
+    NanBits,
+    /// Which of two equal zeros an op returns.
+    ZeroSign,
+    /// A product that is added without being rounded first.
+    FusedMultiplyAdd,
+    /// The error of a library function, within its budget.
+    Accuracy,
+    /// A case for which the contract gives no result.
+    Open,
+}
+
+impl Liberty {
+    const NAMED: [(Liberty, &str); 5] = [
+        (Liberty::NanBits, "nan-bits"),
+        (Liberty::ZeroSign, "zero-sign"),
+        (Liberty::FusedMultiplyAdd, "fused-multiply-add"),
+        (Liberty::Accuracy, "ulp-budget"),
+        (Liberty::Open, "left-open"),
+    ];
+}
+
+/// A set of liberties.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Liberties(u16);
+
+impl Liberties {
+    /// Whether the set has this liberty.
+    pub fn contains(self, liberty: Liberty) -> bool {
+        self.0 & Liberties::from(liberty).0 != 0
+    }
+
+    /// The name of each liberty in the set.
+    pub fn names(self) -> Vec<&'static str> {
+        Liberty::NAMED.into_iter().filter(|&(liberty, _)| self.contains(liberty)).map(|(_, name)| name).collect()
+    }
+}
+
+impl From<Liberty> for Liberties {
+    fn from(liberty: Liberty) -> Liberties {
+        Liberties(1 << liberty as u16)
+    }
+}
+
+impl<T: Into<Liberties>> BitOr<T> for Liberties {
+    type Output = Liberties;
+
+    fn bitor(self, other: T) -> Liberties {
+        Liberties(self.0 | other.into().0)
+    }
+}
+
+impl<T: Into<Liberties>> BitOrAssign<T> for Liberties {
+    fn bitor_assign(&mut self, other: T) {
+        *self = *self | other;
+    }
+}

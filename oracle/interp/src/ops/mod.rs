@@ -1,0 +1,191 @@
+//! The ops, a file for each family. An op's name, type rule and meaning stand together in one [`OpDef`].
+
+mod bits;
+mod compare;
+mod complex;
+mod control;
+mod convert;
+mod float;
+mod integer;
+mod lanes;
+mod library;
+mod memory;
+mod signature;
+mod vector;
+
+use crate::batch::Batch;
+use crate::kernel::Kernel;
+use crate::machine::{Frame, Machine, Slot};
+use lockstep_ir::syntax::{self, Syntax};
+use lockstep_ir::{Dialects, Expectation, Op, Site};
+use rustc_hash::FxHashMap;
+use signature::Signature;
+use std::sync::LazyLock;
+
+static FAMILIES: &[&[OpDef]] = &[
+    integer::OPS,
+    bits::OPS,
+    float::OPS,
+    library::OPS,
+    convert::OPS,
+    compare::OPS,
+    complex::OPS,
+    vector::OPS,
+    lanes::OPS,
+    memory::OPS,
+    control::OPS,
+];
+
+pub struct OpDef {
+    pub name: &'static str,
+    signature: Signature,
+    pub meaning: Meaning,
+}
+
+pub enum Meaning {
+    /// Each element of a result depends only on the same element of the operands.
+    Elementwise(Elementwise),
+    /// The op has one result and no effect.
+    Value(fn(&mut Machine, &Frame, &Op) -> Batch),
+    /// The op runs regions, calls a function or changes memory.
+    Effect(fn(&mut Machine, &mut Frame, &Op) -> Vec<Slot>),
+    /// The op hands its operands to the enclosing op.
+    Terminator,
+}
+
+/// An elementwise op's kernels, and the facts that let sets of values be carried through them.
+pub struct Elementwise {
+    /// One for each result.
+    pub kernels: &'static [Kernel],
+    pub nature: Nature,
+    /// Whether the op is monotone in each operand on either side of zero.
+    pub monotone: bool,
+    /// Whether some contract makes the op trap on some operands.
+    pub may_trap: bool,
+    /// Whether compilers only approximate the op, within the contract's budget.
+    pub approximate: bool,
+    pub fusion: Fusion,
+}
+
+/// What an op does with a NaN.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nature {
+    /// A NaN that comes out may have any bits.
+    Computes,
+    /// Only the sign can change.
+    Moves,
+    /// The bits come out as an integer.
+    Reinterprets,
+}
+
+/// An op's part in a fused multiply-add.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fusion {
+    None,
+    Product,
+    Quotient,
+    Negation,
+    Sum,
+    Difference,
+}
+
+impl Elementwise {
+    const fn new(kernels: &'static [Kernel]) -> Elementwise {
+        let (nature, fusion) = (Nature::Computes, Fusion::None);
+        Elementwise { kernels, nature, monotone: false, may_trap: false, approximate: false, fusion }
+    }
+}
+
+impl OpDef {
+    const fn new(name: &'static str, signature: Signature, kernels: &'static [Kernel]) -> OpDef {
+        OpDef { name, signature, meaning: Meaning::Elementwise(Elementwise::new(kernels)) }
+    }
+
+    const fn value(name: &'static str, signature: Signature, meaning: fn(&mut Machine, &Frame, &Op) -> Batch) -> OpDef {
+        OpDef { name, signature, meaning: Meaning::Value(meaning) }
+    }
+
+    const fn facts(&mut self) -> &mut Elementwise {
+        let Meaning::Elementwise(facts) = &mut self.meaning else { panic!("only elementwise ops have these facts") };
+        facts
+    }
+
+    const fn nature(mut self, nature: Nature) -> OpDef {
+        self.facts().nature = nature;
+        self
+    }
+
+    const fn monotone(mut self) -> OpDef {
+        self.facts().monotone = true;
+        self
+    }
+
+    const fn may_trap(mut self) -> OpDef {
+        self.facts().may_trap = true;
+        self
+    }
+
+    const fn approximate(mut self) -> OpDef {
+        self.facts().approximate = true;
+        self
+    }
+
+    const fn fusion(mut self, fusion: Fusion) -> OpDef {
+        self.facts().fusion = fusion;
+        self
+    }
+}
+
+pub fn find(name: &str) -> Option<&'static OpDef> {
+    static BY_NAME: LazyLock<FxHashMap<&str, &OpDef>> =
+        LazyLock::new(|| FAMILIES.iter().copied().flatten().map(|op| (op.name, op)).collect());
+    BY_NAME.get(name).copied()
+}
+
+/// The definition of an op that is known to exist.
+pub fn definition(name: &str) -> &'static OpDef {
+    find(name).unwrap_or_else(|| unreachable!("a program with the unknown op {name} is never run"))
+}
+
+/// Every op that the reference knows.
+pub struct Ops;
+
+impl Ops {
+    /// The name of each op, family by family.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        FAMILIES.iter().copied().flatten().map(|op| op.name)
+    }
+
+    /// Whether some contract makes the op trap on some operands.
+    pub fn may_trap(name: &str) -> bool {
+        find(name).is_some_and(|op| matches!(&op.meaning, Meaning::Elementwise(facts) if facts.may_trap))
+    }
+
+    /// Whether compilers only approximate the op.
+    pub fn is_approximate(name: &str) -> bool {
+        find(name).is_some_and(|op| matches!(&op.meaning, Meaning::Elementwise(facts) if facts.approximate))
+    }
+}
+
+impl Dialects for Ops {
+    fn syntax(&self, name: &str) -> Option<&'static Syntax> {
+        find(name).map(|op| if name.starts_with("lockstep.") { &syntax::GENERIC } else { op.signature.syntax })
+    }
+
+    fn is_terminator(&self, name: &str) -> bool {
+        find(name).is_some_and(|op| matches!(op.meaning, Meaning::Terminator))
+    }
+
+    fn check(&self, site: &Site) -> Result<(), Expectation> {
+        let Some(op) = find(&site.op.name) else { return Ok(()) };
+        let is_data = |types: &[&lockstep_ir::Type]| !types.iter().any(|ty| ty.is_memory());
+        let takes_memory = op.name.starts_with("memref.") || matches!(op.name, "vector.load" | "vector.store");
+        if !takes_memory && !(is_data(site.results) && (op.name == "func.call" || is_data(site.operands))) {
+            return Err("no memref, which only loads, stores and calls take".into());
+        }
+        if !site.op.regions.is_empty() && !op.name.starts_with("scf.") {
+            return Err("no regions".into());
+        }
+        if (op.signature.holds)(site) { Ok(()) } else { Err(op.signature.expects.into()) }
+    }
+}

@@ -1,0 +1,228 @@
+//! Carries allowed sets through an elementwise op.
+//!
+//! No op has arithmetic of its own for sets. Its one kernel is run on every combination of sample values: all members
+//! of a small set, and the points of a range at which a monotone function can have its extremes.
+
+use crate::allowed::{Allowed, Bits, Set};
+use crate::kernel::{Fault, Kernel, Lanes, format};
+use crate::machine::Fate;
+use crate::ops::{self, Elementwise, Fusion, Meaning, Nature};
+use crate::{Contract, Liberties, Liberty};
+use itertools::Itertools;
+use lockstep_ir::{Attributes, Element, Float, Words};
+use smallvec::{SmallVec, smallvec};
+
+/// One result of one op.
+pub struct Application<'a> {
+    pub name: &'a str,
+    pub meaning: &'a Elementwise,
+    pub kernel: Kernel,
+    pub result: Element,
+    pub attributes: &'a Attributes,
+    pub contract: &'a Contract,
+}
+
+type Operands<'a> = [(&'a [Allowed], Element)];
+
+/// The sets of one element's operands.
+type Sets<'a> = SmallVec<[&'a Allowed; 3]>;
+
+impl Application<'_> {
+    /// Gives the set of each element, and the elements that end their row.
+    pub fn apply(&self, operands: &Operands) -> (Vec<Allowed>, Vec<(usize, Fate)>) {
+        let (mut results, fates) = self.sample(operands);
+        let fuses = self.contract.fuses && self.meaning.fusion != Fusion::None;
+        if fuses || self.meaning.approximate {
+            for (index, result) in results.iter_mut().enumerate() {
+                let sets: Sets = operands.iter().map(|(sets, _)| &sets[index]).collect();
+                let plain = std::mem::replace(result, Allowed::exactly(0));
+                *result = if fuses { self.fuse(plain, &sets) } else { self.allow_error(plain, &sets, operands[0].1) };
+            }
+        }
+        (results, fates)
+    }
+
+    /// What the kernel gives on the operands' sets.
+    fn sample(&self, operands: &Operands) -> (Vec<Allowed>, Vec<(usize, Fate)>) {
+        let sets = |index: usize| operands.iter().map(|(sets, _)| &sets[index]).collect::<Sets>();
+        let (mut columns, mut ends) = (vec![Vec::new(); operands.len()], Vec::new());
+        for index in 0..operands[0].0.len() {
+            let sets = sets(index);
+            let samples = |(set, &(_, element)): (&&Allowed, _)| self.samples(set, element, &sets);
+            let samples: SmallVec<[Bits; 3]> = sets.iter().zip(operands).map(samples).collect();
+            for mut combination in 0..samples.iter().map(Bits::len).product() {
+                for (column, samples) in columns.iter_mut().zip(&samples) {
+                    column.push(samples[combination % samples.len()]);
+                    combination /= samples.len();
+                }
+            }
+            ends.push(columns[0].len());
+        }
+        let columns =
+            columns.into_iter().zip(operands).map(|(bits, &(_, e))| (Words::collect(e, bits), e)).collect_vec();
+        let operands = &columns.iter().map(|(words, element)| (words, *element)).collect_vec();
+        let Application { result, attributes, contract, .. } = *self;
+        let mut lanes = Lanes { operands, result, attributes, contract, faults: Vec::new() };
+        let words = (self.kernel)(&mut lanes);
+
+        let (mut faults, mut fates, mut start) = (lanes.faults.into_iter().peekable(), Vec::new(), 0);
+        let mut results = Vec::with_capacity(ends.len());
+        for (index, end) in ends.into_iter().enumerate() {
+            let faults = faults.peeking_take_while(|&(at, _)| at < end).map(|(_, fault)| fault).collect_vec();
+            fates.extend(self.fate(&faults, end - start).map(|fate| (index, fate)));
+            results.push(self.gather((start..end).map(|at| words.get(at)).collect(), &faults, &sets(index)));
+            start = end;
+        }
+        (results, fates)
+    }
+
+    /// The values of `set` to try; none if they cannot stand for the whole of it.
+    fn samples(&self, set: &Allowed, element: Element, others: &[&Allowed]) -> Bits {
+        let format = format(element);
+        let mut samples = match &set.set {
+            _ if set.nan && self.meaning.nature == Nature::Reinterprets => return Bits::new(),
+            Set::Few(values) => values.clone(),
+            Set::Between(low, high) if self.meaning.monotone => {
+                // A comparison changes where its operands meet, and other functions at the zeros.
+                let meets = others.iter().filter_map(|other| other.bounds(format)).flat_map(|(low, high)| [low, high]);
+                meets.chain([-1, 0]).filter(|rank| (low..=high).contains(&rank)).map(|r| format.at_rank(r)).collect()
+            }
+            Set::Parts(parts) => {
+                let [re, im] = [0, 1].map(|at| self.samples(&parts[at], Element::Float(format), &[]));
+                re.iter().cartesian_product(&im).map(|(&re, &im)| format.complex([re, im])).collect()
+            }
+            Set::Between(..) | Set::Any => return Bits::new(),
+        };
+        if set.nan {
+            samples.extend([0, format.sign()].map(|sign| format.encode(f64::NAN) | sign));
+        }
+        samples
+    }
+
+    /// A row traps only if every sample does, in the same way.
+    fn fate(&self, faults: &[Fault], samples: usize) -> Option<Fate> {
+        let traps = faults.iter().filter_map(|fault| if let Fault::Trap(trap) = fault { Some(*trap) } else { None });
+        match traps.dedup_with_count().exactly_one() {
+            Ok((count, trap)) if count == samples => Some(Fate::Trapped(trap)),
+            Ok(_) => Some(Fate::Undecided),
+            Err(mut traps) => {
+                (traps.next().is_some() || samples == 0 && self.meaning.may_trap).then_some(Fate::Undecided)
+            }
+        }
+    }
+
+    /// The set that holds the results of all samples.
+    fn gather(&self, mut values: Bits, faults: &[Fault], operands: &[&Allowed]) -> Allowed {
+        let mut liberties = operands.iter().fold(Liberties::default(), |all, operand| all | operand.liberties);
+        if values.is_empty() || faults.iter().any(|fault| matches!(fault, Fault::Open)) {
+            return match self.result {
+                Element::BOOL => Allowed::of(self.result, smallvec![0, 1], false, liberties | Liberty::Open),
+                _ => Allowed::any(liberties | Liberty::Open),
+            };
+        }
+        if faults.iter().any(|fault| matches!(fault, Fault::EitherZero)) {
+            values.push(format(self.result).sign());
+            liberties |= Liberty::ZeroSign;
+        }
+        let keeps_nan = self.contract.moves_keep_nan_bits && self.meaning.nature != Nature::Computes;
+        let frees_nan = !keeps_nan || operands.iter().any(|operand| operand.nan);
+        let allowed = Allowed::of(self.result, values, frees_nan, liberties);
+        match self.result {
+            _ if !operands.iter().any(|operand| matches!(operand.set, Set::Between(..))) => allowed,
+            Element::Float(format) => allowed.hull(format),
+            _ if self.result == Element::BOOL || allowed.single().is_some() => allowed,
+            _ => Allowed::any(liberties),
+        }
+    }
+
+    /// What another op gives on single elements of the result's type.
+    fn evaluate(&self, name: &str, operands: &[&Allowed]) -> Allowed {
+        let Meaning::Elementwise(meaning) = &ops::definition(name).meaning else {
+            unreachable!("{name} is elementwise")
+        };
+        let operands = operands.iter().map(|&set| (std::slice::from_ref(set), self.result)).collect_vec();
+        Application { name, meaning, kernel: meaning.kernels[0], ..*self }.sample(&operands).0.remove(0)
+    }
+
+    /// Remembers the factors of a product, and adds to a sum what it would be with that product unrounded.
+    fn fuse(&self, mut result: Allowed, operands: &[&Allowed]) -> Allowed {
+        let format = format(self.result);
+        let plain = |set: &Allowed| Allowed { products: Vec::new(), ..set.clone() };
+        let negated = |set: &Allowed| self.evaluate("arith.negf", &[set]);
+        let flipped = |set: &Allowed| set.products.iter().map(|[a, b]| [negated(a), b.clone()]).collect_vec();
+        // A compiler can drop a factor of 1 or -1, which uncovers the product before it.
+        let scaled = |set: &Allowed, factor: &Allowed| match factor.single().map(|bits| format.decode(bits)) {
+            Some(1.0) => set.products.clone(),
+            Some(-1.0) => flipped(set),
+            _ => Vec::new(),
+        };
+        match (self.meaning.fusion, operands) {
+            (Fusion::Negation, [x]) => result.products = flipped(x),
+            (Fusion::Product, [x, y]) => {
+                result.products = [vec![[plain(x), plain(y)]], scaled(x, y), scaled(y, x)].concat()
+            }
+            // Division by a power of two is a multiplication, and compilers know it.
+            (Fusion::Quotient, [x, y]) if y.single().is_some_and(|bits| is_power_of_two(format, bits)) => {
+                let reciprocal = self.evaluate("arith.divf", &[&Allowed::exactly(format.encode(1.0)), y]);
+                result.products = [vec![[plain(x), reciprocal]], scaled(x, y)].concat();
+            }
+            (Fusion::Sum | Fusion::Difference, [x, y]) if !(x.products.is_empty() && y.products.is_empty()) => {
+                let y = match self.meaning.fusion {
+                    Fusion::Difference => &Allowed { products: flipped(y), ..negated(y) },
+                    _ => *y,
+                };
+                for (product, addend) in [(*x, y), (y, *x)] {
+                    for [a, b] in &product.products {
+                        result =
+                            result.union(self.evaluate("math.fma", &[a, b, addend]), format, Liberty::FusedMultiplyAdd);
+                    }
+                }
+            }
+            _ => {}
+        }
+        result
+    }
+
+    /// Widens the result of a library function by its budget. The special cases that standards list must be exact.
+    fn allow_error(&self, mut result: Allowed, operands: &[&Allowed], operand: Element) -> Allowed {
+        let (format, budget) = (format(self.result), self.contract.budget(self.name));
+        if let Set::Parts(parts) = result.set {
+            return Allowed::complex(widen_by_magnitude(*parts, format, budget.ulps));
+        }
+        let is_special = |bits| [0.0, 1.0, f64::INFINITY].contains(&format.decode(bits).abs());
+        let has_special_operand = operands.iter().any(|set| set.nan || set.single().is_some_and(is_special));
+        let is_special_result = |bits| is_special(bits) || operands[0].single() == Some(bits);
+        if result.bounds(format).is_none() || has_special_operand && result.single().is_some_and(is_special_result) {
+            return result;
+        }
+        if budget.operand_ulps > 0 && operand == self.result {
+            let nudged = operands[0].clone().widened(format, budget.operand_ulps);
+            let nearby = self.evaluate(self.name, &[&[&nudged], &operands[1..]].concat());
+            result = match nearby.bounds(format) {
+                Some(bounds) => result.spanning(format, bounds),
+                None if nearby.set == Set::Any => nearby,
+                None => result,
+            };
+        }
+        result.liberties |= Liberty::Accuracy;
+        result.widened(format, budget.ulps)
+    }
+}
+
+fn is_power_of_two(format: Float, bits: u128) -> bool {
+    bits.trailing_zeros() >= format.fraction_bits() && format.decode(bits).is_normal()
+}
+
+/// The error of complex arithmetic is relative to the whole number, since either part can cancel to nothing.
+fn widen_by_magnitude(parts: [Allowed; 2], format: Float, ulps: u32) -> [Allowed; 2] {
+    let ends =
+        |part: &Allowed| part.bounds(format).map(|(low, high)| [low, high].map(|r| format.decode(format.at_rank(r))));
+    let magnitude = parts.iter().filter_map(ends).flatten().map(f64::abs).fold(0.0, f64::max);
+    let error = magnitude * f64::from(ulps) / (1_u64 << format.fraction_bits()) as f64;
+    parts.map(|mut part| {
+        let Some([low, high]) = ends(&part) else { return part };
+        part.liberties |= Liberty::Accuracy;
+        let [low, high] = [low - error, high + error].map(|end| format.rank(format.encode(end)));
+        part.spanning(format, (low - 1, high + 1))
+    })
+}

@@ -1,0 +1,222 @@
+//! A program with its inputs and the reference's results, ready to judge a compiler's.
+
+use crate::allowed::Allowed;
+use crate::machine::{Fate, Frame, Machine, Precision, Slot};
+use crate::{Contract, Liberties, Liberty, Tally, Verdict, ops};
+use itertools::Itertools;
+use lockstep_ir::{Column, Literal, MAX_ELEMENTS, Outcome, Program, Results, Table, Trap};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+
+/// How many ops one call may run when a user has written its input.
+pub const MAX_STEPS: usize = 10_000_000;
+
+/// Why the reference cannot run a program.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{reason}")]
+pub struct Unsupported {
+    /// The line that is to blame.
+    pub line: u32,
+    /// The cause.
+    pub reason: String,
+}
+
+/// What the contract allows on one row.
+enum AllowedRow {
+    /// The sets of each result's elements.
+    Values(Vec<Vec<Allowed>>),
+    Trap(Trap),
+    Anything,
+}
+
+/// A verified program, its inputs, and what the reference makes of them under one contract.
+pub struct Trial {
+    /// The program.
+    pub program: Program,
+    /// The rows of input on which it ends.
+    pub inputs: Table,
+    /// How many rows were dropped, unchecked, for going over the limit of steps.
+    pub endless: usize,
+    /// The reference's own results. The contract may allow others.
+    pub expected: Results,
+    contract: &'static Contract,
+    steps: usize,
+    open: Vec<bool>,
+    /// Filled on demand, and shared by all targets that are judged.
+    allowed: RefCell<FxHashMap<usize, AllowedRow>>,
+}
+
+/// How a compiler's results compare with the reference's.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Judgement {
+    /// The worst verdict of any result.
+    pub verdict: Verdict,
+    /// The first row that has that verdict.
+    pub row: usize,
+    /// The count of results.
+    pub tally: Tally,
+    /// The liberties that explain the legal differences.
+    pub liberties: Liberties,
+}
+
+impl Trial {
+    /// Runs the reference, for at most `steps` ops on each row.
+    pub fn new(
+        program: Program,
+        inputs: Table,
+        contract: &'static Contract,
+        steps: usize,
+    ) -> Result<Trial, Unsupported> {
+        check_support(&program, inputs.rows)?;
+        let mut machine = Machine::new(&program, contract, Precision::Exact, inputs.rows, steps);
+        let (results, _) = machine.run(&inputs);
+        let Machine { fates, open, .. } = machine;
+        let column = |slot: &Slot| Column { ty: slot.data().ty.clone(), words: slot.data().words().clone() };
+        let values = Table { rows: inputs.rows, columns: results.iter().map(column).collect() };
+
+        let ended = fates.iter().positions(|&fate| fate != Fate::Endless).collect_vec();
+        let endless = inputs.rows - ended.len();
+        if ended.is_empty() {
+            let reason = format!("@{} does not end within {steps} steps, or nests too deep", program.entry().name);
+            return Err(Unsupported { line: program.entry().line, reason });
+        }
+        let (inputs, values) =
+            if endless > 0 { (inputs.select(&ended), values.select(&ended)) } else { (inputs, values) };
+        let traps =
+            ended.iter().map(|&row| if let Fate::Trapped(trap) = fates[row] { Some(trap) } else { None }).collect();
+        let (expected, open) = (Results { values, traps }, ended.iter().map(|&row| open[row]).collect());
+        Ok(Trial { program, inputs, endless, expected, contract, steps, open, allowed: RefCell::default() })
+    }
+
+    /// Compares a compiler's results, one for each row of [`inputs`](Self::inputs).
+    pub fn judge(&self, actual: &Results) -> Judgement {
+        let per_row = self.expected.values.columns.len().max(1);
+        let doubtful = self.doubtful_rows(actual);
+        let tally = Tally { agree: ((self.inputs.rows - doubtful.len()) * per_row) as u64, ..Tally::default() };
+        let mut judgement = Judgement { verdict: Verdict::Agree, row: 0, tally, liberties: Liberties::default() };
+        self.derive_allowed(&doubtful);
+        let allowed = self.allowed.borrow();
+        for (row, result) in doubtful.into_iter().cartesian_product(0..per_row) {
+            let verdict = match (&allowed[&row], actual.traps[row]) {
+                (AllowedRow::Anything, _) => Verdict::Unspecified,
+                (AllowedRow::Trap(expected), Some(trap)) if trap == *expected => Verdict::Agree,
+                (AllowedRow::Values(results), None) if results.is_empty() => Verdict::Agree,
+                (AllowedRow::Values(results), None) => {
+                    let columns = [&self.expected, actual].map(|results| &results.values.columns[result]);
+                    judge_value(&results[result], columns, row, &mut judgement.liberties)
+                }
+                _ => Verdict::Mismatch,
+            };
+            judgement.tally.count(verdict);
+            if verdict > judgement.verdict {
+                (judgement.verdict, judgement.row) = (verdict, row);
+            }
+        }
+        judgement
+    }
+
+    /// The rows on which equal bits do not settle the matter.
+    fn doubtful_rows(&self, actual: &Results) -> Vec<usize> {
+        let expected = &self.expected;
+        let mut doubtful =
+            (0..self.inputs.rows).map(|row| self.open[row] || expected.traps[row] != actual.traps[row]).collect_vec();
+        for (ours, theirs) in expected.values.columns.iter().zip(&actual.values.columns).filter(|(a, b)| a != b) {
+            let count = ours.ty.count();
+            for index in (0..ours.words.len()).filter(|&index| ours.words.get(index) != theirs.words.get(index)) {
+                doubtful[index / count] |= expected.traps[index / count].is_none();
+            }
+        }
+        doubtful.into_iter().positions(|doubtful| doubtful).collect()
+    }
+
+    fn derive_allowed(&self, rows: &[usize]) {
+        let mut allowed = self.allowed.borrow_mut();
+        let rows = rows.iter().copied().filter(|row| !allowed.contains_key(row)).collect_vec();
+        if rows.is_empty() {
+            return;
+        }
+        let mut machine = Machine::new(&self.program, self.contract, Precision::Sets, rows.len(), self.steps);
+        let (results, _) = machine.run(&self.inputs.select(&rows));
+        for (position, row) in rows.into_iter().enumerate() {
+            let sets = |slot: &Slot| {
+                slot.data().sets()[position * slot.data().ty.count()..][..slot.data().ty.count()].to_vec()
+            };
+            let outcome = match machine.fates[position] {
+                Fate::Running => AllowedRow::Values(results.iter().map(sets).collect()),
+                Fate::Trapped(trap) => AllowedRow::Trap(trap),
+                Fate::Undecided | Fate::Endless => AllowedRow::Anything,
+            };
+            allowed.insert(row, outcome);
+        }
+    }
+
+    /// Judges a claim about one row, such as an `EXPECT` line.
+    pub fn judge_outcome(&self, row: usize, outcome: &Outcome) -> Judgement {
+        let inputs = self.inputs.select(&[row]);
+        let alone =
+            Trial::new(self.program.clone(), inputs, self.contract, self.steps).expect("this row has run before");
+        alone.judge(&match outcome {
+            Outcome::Trap(trap) => Results { traps: vec![Some(*trap)], ..alone.expected.clone() },
+            Outcome::Values(values) => {
+                Results { values: Table::from_rows(&self.program.entry().results, &[values]), traps: vec![None] }
+            }
+        })
+    }
+
+    /// Everything that the contract allows on a row, in words; `None` if that is only the expected outcome.
+    pub fn describe_allowed(&self, row: usize) -> Option<String> {
+        self.derive_allowed(&[row]);
+        match &self.allowed.borrow()[&row] {
+            AllowedRow::Anything => Some("anything".into()),
+            AllowedRow::Values(results) if results.iter().flatten().any(|set| set.single().is_none()) => {
+                let describe = |(sets, ty): (&Vec<Allowed>, &lockstep_ir::Type)| {
+                    let elements = sets.iter().map(|set| set.describe(ty.element())).join(", ");
+                    if ty.is_scalar() { elements } else { format!("[{elements}]") }
+                };
+                Some(results.iter().zip(&self.program.entry().results).map(describe).join("; "))
+            }
+            _ => None,
+        }
+    }
+
+    /// The last value that each SSA value of the entry function had on a row, if it was computed.
+    pub fn trace(&self, row: usize) -> Vec<Option<Literal>> {
+        let mut machine = Machine::new(&self.program, self.contract, Precision::Exact, 1, self.steps);
+        let (_, Frame { slots, .. }) = machine.run(&self.inputs.select(&[row]));
+        let literal = |slot| {
+            if let Slot::Data(batch) = slot { Some(Literal::new(&batch.ty, batch.words().iter())) } else { None }
+        };
+        slots.into_iter().map(|slot| slot.and_then(literal)).collect()
+    }
+}
+
+fn judge_value(sets: &[Allowed], [expected, actual]: [&Column; 2], row: usize, liberties: &mut Liberties) -> Verdict {
+    let element = expected.ty.element();
+    let judge = |(set, (expected, actual)): (&Allowed, (u128, u128))| match set.contains(element, actual) {
+        false if set.liberties.contains(Liberty::Accuracy) => Verdict::Inaccurate,
+        false => Verdict::Mismatch,
+        true if set.is_too_wide(element) => Verdict::Unspecified,
+        true if expected == actual => Verdict::Agree,
+        true => {
+            *liberties |= set.liberties;
+            Verdict::Legal
+        }
+    };
+    sets.iter().zip(expected.elements(row).zip(actual.elements(row))).map(judge).max().unwrap_or(Verdict::Agree)
+}
+
+fn check_support(program: &Program, rows: usize) -> Result<(), Unsupported> {
+    if let Some(op) = program.ops().find(|op| ops::find(&op.name).is_none()) {
+        return Err(Unsupported { line: op.line, reason: format!("the reference has no op {}", op.name) });
+    }
+    let entry = program.entry();
+    if entry.parameters().chain(&entry.results).any(|ty| ty.is_memory()) {
+        return Err(Unsupported { line: entry.line, reason: format!("@{} takes or returns memory", entry.name) });
+    }
+    let is_huge = |function: &&lockstep_ir::Function| function.types.iter().any(|ty| ty.count() * rows > MAX_ELEMENTS);
+    program.functions.iter().find(is_huge).map_or(Ok(()), |function| {
+        let reason =
+            format!("on {rows} inputs, a value of @{} is over the limit of {MAX_ELEMENTS} elements", function.name);
+        Err(Unsupported { line: function.line, reason })
+    })
+}
