@@ -1,1 +1,66 @@
-//! Lockstep's program generator and reducer.
+//! Makes programs that are well-typed by construction, and shrinks those that show a fault.
+//!
+//! Every choice comes from [`arbitrary`] bytes, so libFuzzer, proptest and seeded campaigns share one generator.
+//!
+//! ```
+//! use lockstep_generate::{Sample, Vocabulary};
+//!
+//! let vocabulary = Vocabulary::new(|_| true);
+//! let sample = Sample::from_seed(&vocabulary, 1);
+//! lockstep_interp::verify(&sample.program)?;
+//! assert!(sample.inputs.rows > 0);
+//! # Ok::<(), lockstep_ir::Error>(())
+//! ```
+
+mod choose;
+mod inputs;
+mod numbers;
+mod program;
+pub mod reduce;
+mod swarm;
+mod sweep;
+mod vocabulary;
+
+use arbitrary::Unstructured;
+use choose::Choose;
+pub use inputs::{bind, inputs_for};
+use lockstep_ir::{Program, Table};
+pub use sweep::Sweep;
+pub use vocabulary::Vocabulary;
+
+/// How many ops one call may run when its program or its input was generated.
+pub const STEPS: usize = 20_000;
+
+/// The rows of input for a random program.
+const ROWS: usize = 48;
+
+/// More than any program uses.
+const BYTES_PER_SEED: usize = 4096;
+
+/// A program and the inputs to run it on.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Sample {
+    /// The program.
+    pub program: Program,
+    /// The arguments of its entry function.
+    pub inputs: Table,
+}
+
+impl Sample {
+    /// Any bytes make a sample; fewer make a smaller one.
+    pub fn from_bytes(vocabulary: &Vocabulary, bytes: &[u8]) -> Sample {
+        let source = &mut Unstructured::new(bytes);
+        let (seed, folds) = (source.bits(32) as u64, source.one_in(8));
+        let program = program::generate(vocabulary, source);
+        let sample = Sample { inputs: inputs_for(&program, ROWS, seed), program };
+        // With constants for inputs, it is the compiler's own arithmetic that gets checked.
+        if folds { bind(&sample, 0) } else { sample }
+    }
+
+    /// The sample for pseudo-random bytes.
+    pub fn from_seed(vocabulary: &Vocabulary, seed: u64) -> Sample {
+        let mut bytes = [0; BYTES_PER_SEED];
+        fastrand::Rng::with_seed(seed).fill(&mut bytes);
+        Sample::from_bytes(vocabulary, &bytes)
+    }
+}

@@ -13,6 +13,7 @@
 //! ```
 
 mod attribute;
+mod builder;
 mod case;
 mod column;
 mod float;
@@ -25,6 +26,7 @@ mod types;
 mod verify;
 
 pub use attribute::{Attribute, Attributes};
+pub use builder::Builder;
 pub use case::{Call, Case, Outcome};
 pub use column::{Column, Results, Table, Trap, Words};
 pub use float::Float;

@@ -1,0 +1,66 @@
+//! Inputs for a program: boundary values, values near its own constants, and values near each other.
+
+use crate::choose::Choose;
+use crate::{Sample, numbers};
+use itertools::Itertools;
+use lockstep_ir::{Column, Element, Op, Program, Table, Type};
+
+/// Parameters with this many bits in all get every combination of values.
+const EXHAUSTIVE_BITS: usize = 8;
+
+/// At least `rows` rows for the entry function, unless fewer are all there are. The same seed gives the same rows.
+pub fn inputs_for(program: &Program, rows: usize, seed: u64) -> Table {
+    let types = program.entry().parameters().collect_vec();
+    if types.iter().map(|ty| ty.width()).sum::<usize>() <= EXHAUSTIVE_BITS && types.iter().all(|ty| ty.is_scalar()) {
+        return exhaustive(&types);
+    }
+    let source = &mut fastrand::Rng::with_seed(seed);
+    let constants = program.ops().filter_map(Op::as_constant).map(|value| (value.ty.element(), value.element(0))).take(256).collect_vec();
+    let mut columns: Vec<Column> = Vec::new();
+    for ty in types {
+        let element = ty.element();
+        let comparable = |other: Element| other == element || other.is_int() && element.is_int();
+        let constants = constants.iter().filter(|(other, _)| comparable(*other)).collect_vec();
+        let siblings = columns.iter().filter(|column| column.ty == *ty).collect_vec();
+        let value = |index| match source.below(8) {
+            0..=1 if !constants.is_empty() => {
+                let &&(from, bits) = source.pick(&constants);
+                let bits = if from.is_int() { lockstep_ir::sign_extend(bits, from.width()) as u128 } else { bits };
+                numbers::near(source, bits, element)
+            }
+            2..=3 if !siblings.is_empty() => {
+                let bits = source.pick(&siblings).words.get(index);
+                numbers::near(source, bits, element)
+            }
+            _ => numbers::number(source, element),
+        };
+        columns.push(Column::new(ty, (0..rows * ty.count()).map(value).collect_vec()));
+    }
+    Table { rows, columns }
+}
+
+/// Every combination of elements. Vectors must have the same number of lanes, and get a combination in each.
+pub fn exhaustive(types: &[&Type]) -> Table {
+    let combinations = 1_usize << types.iter().map(|ty| ty.element().width()).sum::<u32>();
+    let lanes = types.first().map_or(1, |ty| ty.count());
+    let (rows, mut shift) = (combinations.div_ceil(lanes), 0);
+    let column = |ty: &&Type| {
+        let column = Column::new(ty, (0..rows * lanes).map(|combination| (combination >> shift) as u128));
+        shift += ty.element().width();
+        column
+    };
+    Table { rows, columns: types.iter().map(column).collect() }
+}
+
+/// The program with one row of its inputs written in as constants, so that it takes none.
+pub fn bind(sample: &Sample, row: usize) -> Sample {
+    let mut program = sample.program.clone();
+    let entry = program.entry_index();
+    if program.ops().any(|op| op.callee() == Some(&program.functions[entry].name)) {
+        return Sample { program, inputs: sample.inputs.select(&[row]) };
+    }
+    let body = &mut program.functions[entry].body;
+    let constants = std::mem::take(&mut body.arguments).into_iter().zip(sample.inputs.row(row));
+    body.ops.splice(0..0, constants.map(|(value, literal)| Op::constant(value, literal)));
+    Sample { program, inputs: Table { rows: 1, columns: Vec::new() } }
+}

@@ -1,0 +1,245 @@
+//! Expressions that programmers write and compilers therefore look for. Now and then one part is changed, because a
+//! pattern that matches too much is a common fault.
+//!
+//! In a pattern, `x`, `y` and `z` are run-time values, `n` is a run-time count, `c` and `d` are any constants, `k` and `j`
+//! are constant counts, `p` is a power of two, `m` is a mask of low bits, and `w` is the width.
+
+use super::Generator;
+use crate::choose::Choose;
+use crate::numbers;
+use lockstep_interp::Ops;
+use lockstep_ir::syntax::{FLOAT_PREDICATES, INT_PREDICATES};
+use lockstep_ir::{Element, Float, Literal, Op, Type, Value, sign_extend};
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
+
+/// `a|b` is either op. `cmp` is any comparison. `wide` and `half` change the width, and `own` changes it back.
+const INTEGERS: &[&str] = &[
+    "(ori|xori|addi (shl x k) (shr_u x w-k))",
+    "(ori|xori|addi (shl x k) (shr_u y w-k))",
+    "(ori|xori|addi (shl x (andi n w-1)) (shr_u x (andi (neg n) w-1)))",
+    "(ori|xori|addi (shr_u x (andi n w-1)) (shl x (subi w (andi n w-1))))",
+    "(shl|shr_u|shr_s|rotl|rotr x (andi|remui n w-1|w|m))",
+    "(shl|shr_u|shr_s|rotl|rotr x (addi|subi c|w|k n))",
+    "(shl|shr_u|shr_s (shl|shr_u|shr_s x k) j|k)",
+    "(andi (shr_u|shr_s|shl|rotl x k) m|c)",
+    "(shl|shr_u|shr_s (andi|ori|addi|muli x m|c|p) k)",
+    "(shl|shr_u|shr_s (addi|subi|muli|andi|ori|xori x x|y) k|n)",
+    "(ori (andi x (not m)) (andi y m))",
+    "(xori x (andi (xori x y) z))",
+    "(addi|subi|andi|ori|xori x (shl|shr_u|shr_s|rotl y k))",
+    "(addi|subi x (own (half y)))",
+    "(addi|subi x (shl (own (half y)) k))",
+    "(addi|subi x (muli y z|c))",
+    "(addi (addi x c) (shl y k))",
+    "(muli|addi|subi (muli|addi|subi x c) d)",
+    "(addi|subi (muli x y|c) (muli x z|d))",
+    "(andi|ori|xori (andi|ori|xori x c|y) (andi|ori|xori x d|z))",
+    "(andi|ori|xori x (subi|addi x 1))",
+    "(andi|ori|xori x (neg|not x|y))",
+    "(neg|not (addi|subi|muli|andi|ori|xori x y|1))",
+    "(andi|ori|xori|and_not x (shl 1 n))",
+    "(andi x (subi (shl 1 n) 1))",
+    "(subi (xori x (shr_s x w-1)) (shr_s x w-1))",
+    "(select (cmp x y|0|c) x y|0|c)",
+    "(select (cmp x 0) (neg|not x) x)",
+    "(select (cmp x y) (addi|subi z 1) z)",
+    "(select (cmp x y|c) 1|0|-1|c 0|1|d)",
+    "(minsi|minui (maxsi|maxui x c) d)",
+    "(addi|subi|muli|andi|ori x (own (cmp y z|c)))",
+    "(subi (own (sgt|ugt x y)) (own (slt|ult x y)))",
+    "(subi x (muli (divsi|divui x c|y) c|y))",
+    "(divsi|divui|remsi|remui x p|c)",
+    "(divsi|divui|remsi|remui x|c (ori y 1))",
+    "(divsi|divui|remsi|remui (andi|shr_u x m|k) p|c)",
+    "(divui|remui|muli x (shl 1 n))",
+    "(own (shr_u|shr_s (muli (wide x) (wide y|c)) (wide w)))",
+    "(own (shr_u|shr_s (addi (addi (wide x) (wide y)) (wide 1|0)) (wide 1)))",
+    "(own (addi|subi|muli|divsi|divui|remsi|remui|shr_s|shr_u (half x) (half y|c)))",
+    "(addi|subi|muli|divsi|divui|remsi|remui (own (half x)) (own (half y)))",
+    "(own (half (shr_u|shr_s|shl|andi|addi x k|m|y)))",
+    "(shr_u|shr_s|shl|andi (own (half x)) k|m|n)",
+    "(subi w|w-1 (ctlz x))",
+    "(cttz|ctlz|ctpop (ori|andi|not x p|m))",
+    "(ori (shl (andi x m) k) (andi (shr_u x k) m))",
+];
+
+const PREDICATES: &[&str] = &[
+    "(cmp (addi|subi|andi|ori|xori|muli x y|c) 0)",
+    "(cmp (addi|subi x c|1) x|y|d)",
+    "(cmp (addi|subi x (muli y z)) 0)",
+    "(cmp (neg|not x) y|c)",
+    "(cmp x (neg|not y))",
+    "(cmp x (shl|shr_u|shr_s y k))",
+    "(cmp (shl|shr_u|shr_s|andi x k|m) c|0)",
+    "(cmp (own (half x)) x|y|c)",
+    "(eq|ne (andi x p|m|y) 0|p)",
+    "(eq|ne (andi x (shl 1 n)) 0)",
+    "(eq|ne (andi (shr_u|shr_s x n|k) 1) 0|1)",
+    "(eq|ne (remsi|remui x c|p) 0|1)",
+    "(andi|ori (cmp x c|0|y) (cmp x d|z))",
+    "(andi|ori|xori (cmp x y) (cmp x|y y|x))",
+    "(not (cmp x y|c))",
+];
+
+const FLOATS: &[&str] = &[
+    "(addf|subf (mulf x y|c) z|d)",
+    "(addf|subf z (mulf x y))",
+    "(addf|subf (round (mulf x y)) z)",
+    "(negf|absf (addf|subf|mulf|divf x y))",
+    "(negf (addf|subf (mulf x y) z))",
+    "(addf|subf|mulf|divf (negf x) y)",
+    "(addf|subf|mulf|divf x 0|1|-1|2|p|x)",
+    "(addf|subf|mulf|divf 0|1|-1 x)",
+    "(fma (negf x) y (negf z))",
+    "(select (cmp x y|0|c) x y|0|c)",
+    "(own (addf|subf|mulf|divf|copysign|minimumf (wide x) (wide y|c)))",
+    "(own (sqrt|absf|negf|floor|ceil|trunc|roundeven (wide x)))",
+    "(own (half x))",
+    "(cmp (wide x) (wide y|c))",
+    "(cmp (absf|negf x) 0|c|y)",
+    "(not (cmp x y|x))",
+];
+
+/// An op by its name without the dialect. Ours win where names clash.
+fn full_name(short: &str) -> Option<&'static str> {
+    static NAMES: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
+        let in_dialect = |dialect| Ops::names().filter_map(move |name: &'static str| Some((name.strip_prefix(dialect)?, name)));
+        ["math.", "arith.", "lockstep."].into_iter().flat_map(in_dialect).collect()
+    });
+    NAMES.get(short).copied()
+}
+
+/// One use of a pattern.
+struct Instance<'p> {
+    rest: &'p str,
+    ty: Type,
+    /// Whether changes of width treat integers as signed.
+    signed: bool,
+    /// The width that `half` gives.
+    narrow: u32,
+    /// The value of `k`.
+    count: u128,
+    bound: FxHashMap<&'p str, Value>,
+}
+
+impl<'p> Instance<'p> {
+    /// The next word, or one of its alternatives.
+    fn word(&mut self, source: &mut impl Choose) -> &'p str {
+        let (word, rest) = self.rest.split_at(self.rest.find([' ', ')']).unwrap_or(self.rest.len()));
+        self.rest = rest;
+        word.split('|').nth(source.below(word.split('|').count())).unwrap_or(word)
+    }
+
+    fn eat(&mut self, token: char) -> bool {
+        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+    }
+}
+
+impl Generator<'_, '_> {
+    pub fn idiom(&mut self) {
+        let ty = self.any_type();
+        let patterns = match ty.element() {
+            Element::Complex(_) => return self.op(),
+            Element::Float(_) => FLOATS,
+            _ if self.source.one_in(4) => PREDICATES,
+            _ => INTEGERS,
+        };
+        match self.instantiate(patterns, ty) {
+            Some(value) => self.scope.values.push(value),
+            None => self.op(),
+        }
+    }
+
+    pub fn predicate_idiom(&mut self) -> Option<Value> {
+        let ty = self.int_type();
+        self.instantiate(PREDICATES, ty)
+    }
+
+    fn instantiate(&mut self, patterns: &[&'static str], ty: Type) -> Option<Value> {
+        let (rest, signed) = (*self.source.pick(patterns), self.source.one_in(2));
+        let count = numbers::count(self.source, ty.element().width());
+        let narrow = (ty.element().width() >> self.source.pick(&[1, 1, 2, 3])).max(8);
+        self.attempt(|g| g.expression(&mut Instance { rest, ty, signed, narrow, count, bound: FxHashMap::default() }))
+    }
+
+    fn expression(&mut self, instance: &mut Instance) -> Option<Value> {
+        if !instance.eat('(') {
+            let symbol = instance.word(self.source);
+            return Some(self.symbol(symbol, instance));
+        }
+        let (name, mut operands) = (instance.word(self.source), Vec::new());
+        while instance.eat(' ') {
+            operands.push(self.expression(instance)?);
+        }
+        instance.eat(')');
+        let (x, own) = (operands[0], instance.ty.element());
+        let is_float = self.b.function[x].element().is_float();
+        if operands.len() == 2 && ["addi", "muli", "andi", "ori", "xori", "addf", "mulf"].contains(&name) && self.source.one_in(3) {
+            operands.swap(0, 1);
+        }
+        Some(match name {
+            "wide" => self.change_width(x, own.width() * 2, instance)?,
+            "half" => self.change_width(x, instance.narrow, instance)?,
+            "own" => self.change_width(x, own.width(), instance)?,
+            "cmp" => {
+                let predicate = *self.source.pick(if is_float { &FLOAT_PREDICATES[1..15] } else { &INT_PREDICATES });
+                self.b.compare(predicate, x, operands[1])
+            }
+            _ if INT_PREDICATES.contains(&name) => self.b.compare(name, x, operands[1]),
+            "select" => self.b.select(x, operands[1], operands[2]),
+            "neg" | "not" | "negf" | "absf" | "ctlz" | "cttz" | "ctpop" => self.b.op(full_name(name)?, &[x]),
+            "shl" | "shr_u" | "shr_s" | "rotl" | "rotr" => {
+                let width = if self.source.one_in(2) { own.width().min(64) } else { *self.source.pick(&[64, 32, 8]) };
+                let count = self.shift_count(operands[1], width);
+                self.b.op(full_name(name)?, &[x, count])
+            }
+            _ => self.b.op(full_name(name)?, &operands),
+        })
+    }
+
+    /// A count as a scalar of this width. Its type decides which rules apply, and a vector has no other kind.
+    fn shift_count(&mut self, count: Value, width: u32) -> Value {
+        let (ty, own) = (Type::int(width), self.b.ty(count));
+        match self.b.ops.iter().rfind(|op| op.results.contains(&count)).and_then(Op::as_constant) {
+            Some(value) => self.b.constant(Literal::splat(&ty, sign_extend(value.element(0), own.element().width()) as u128)),
+            None if own.is_vector() => self.variable(&ty, &[]),
+            None => self.b.resize(count, ty.element(), false),
+        }
+    }
+
+    fn change_width(&mut self, x: Value, width: u32, instance: &Instance) -> Option<Value> {
+        let ty = self.b.ty(x);
+        let signed = instance.signed != self.source.one_in(8);
+        Some(match (ty.element(), width) {
+            (Element::Float(Float::F32), 64) => self.b.typed("arith.extf", &[x], ty.with_element(Element::Float(Float::F64))),
+            (Element::Float(Float::F64), 32) => self.b.typed("arith.truncf", &[x], ty.with_element(Element::Float(Float::F32))),
+            (Element::Int(_), ..=128) => self.b.resize(x, Element::Int(width), signed),
+            _ => return None,
+        })
+    }
+
+    fn symbol<'p>(&mut self, symbol: &'p str, instance: &mut Instance<'p>) -> Value {
+        let is_changed = self.source.one_in(16);
+        if let Some(&value) = instance.bound.get(symbol).filter(|_| !is_changed) {
+            return value;
+        }
+        let (ty, element) = (&instance.ty, instance.ty.element());
+        let (width, taken) = (u128::from(element.width()), instance.bound.values().copied().collect::<Vec<_>>());
+        let number = |value: i128| element.float().map_or(value as u128, |format| format.encode(value as f64));
+        let bits = match symbol {
+            "x" | "y" | "z" | "n" => return *instance.bound.entry(symbol).insert_entry(self.variable(ty, &taken)).get(),
+            "c" | "d" => return *instance.bound.entry(symbol).insert_entry(self.constant(ty)).get(),
+            "k" => instance.count,
+            "w-k" => width.wrapping_sub(instance.count),
+            "j" => numbers::count(self.source, element.width()),
+            "w" => width,
+            "w-1" => width - 1,
+            "p" => number(1 << self.source.below(width.min(127) as usize)),
+            "m" => element.mask() >> self.source.below(width as usize),
+            _ => number(symbol.parse().expect("patterns have no other symbols")),
+        };
+        let bits = if is_changed { numbers::near(self.source, bits, element) } else { bits };
+        *instance.bound.entry(symbol).insert_entry(self.b.constant(Literal::splat(ty, bits))).get()
+    }
+}

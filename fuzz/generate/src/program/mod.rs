@@ -1,0 +1,168 @@
+//! Random programs. A program is a series of statements, each written by one general strategy.
+
+mod control;
+mod idioms;
+mod memory;
+mod scope;
+
+use crate::choose::Choose;
+use crate::numbers;
+use crate::swarm::Swarm;
+use crate::vocabulary::{Form, Vocabulary};
+use arbitrary::Unstructured;
+use itertools::Itertools;
+use lockstep_ir::{Builder, Function, Literal, Op, Program, Value};
+use rustc_hash::FxHashMap;
+use scope::Scope;
+
+/// How deep regions and calls nest.
+const MAX_DEPTH: usize = 2;
+
+type Strategy = fn(&mut Generator);
+
+/// Each strategy, with its weight in a program that uses it.
+const STRATEGIES: [(usize, Strategy); 11] = [
+    (12, |g| g.op()),
+    (8, |g| g.idiom()),
+    (4, |g| g.branch()),
+    (2, |g| g.call()),
+    (1, |g| g.counted_loop()),
+    (1, |g| g.while_loop()),
+    (4, |g| g.access()),
+    (2, |g| g.bytes()),
+    (2, |g| g.repeat()),
+    (2, |g| g.convert()),
+    (1, |g| g.pressure()),
+];
+
+pub fn generate(vocabulary: &Vocabulary, source: &mut Unstructured) -> Program {
+    let swarm = Swarm::new(vocabulary, source);
+    let share = *source.pick(&[0, 25, 50, 50, 75]);
+    let strategies = STRATEGIES.iter().enumerate().filter(|&(at, _)| at == 0 || source.percent(share)).map(|(_, s)| *s).collect();
+    let length = *source.pick(&[3, 6, 10, 14, 20]);
+    let (b, scope, callees) = Default::default();
+    let mut generator = Generator { vocabulary, source, swarm, strategies, b, scope, callees, depth: 0, statements_left: 3 * length };
+    generator.statements(length);
+    let main = generator.finish("main");
+    Program { functions: generator.callees.into_iter().chain([main]).collect() }
+}
+
+struct Generator<'a, 'bytes> {
+    vocabulary: &'a Vocabulary,
+    source: &'a mut Unstructured<'bytes>,
+    swarm: Swarm<'a>,
+    strategies: Vec<(usize, Strategy)>,
+    /// The function being written.
+    b: Builder,
+    scope: Scope,
+    callees: Vec<Function>,
+    depth: usize,
+    statements_left: usize,
+}
+
+impl Generator<'_, '_> {
+    fn statements(&mut self, count: usize) {
+        for _ in 0..count {
+            let Some(left) = self.statements_left.checked_sub(1) else { return };
+            self.statements_left = left;
+            let (start, strategy) = (self.b.ops.len(), *self.source.weighted(&self.strategies));
+            strategy(self);
+            self.scope.statements.push(start..self.b.ops.len());
+        }
+    }
+
+    /// One op of the swarm.
+    fn op(&mut self) {
+        let forms = self.source.pick(&self.swarm.ops);
+        // An op that goes on from the last value makes chains, which is what peephole rules look for.
+        let last = self.scope.values.last().map(|&value| &self.b.function[value]);
+        let continuing = forms.iter().copied().filter(|form| Some(&form.operands[0]) == last).collect_vec();
+        let form = *self.source.pick(if continuing.is_empty() || self.source.is_empty() { forms } else { &continuing });
+        let results = self.apply(form);
+        self.scope.values.extend(results);
+    }
+
+    fn apply(&mut self, form: &Form) -> Vec<Value> {
+        let mut operands: Vec<Value> = Vec::new();
+        for (position, ty) in form.operands.iter().enumerate() {
+            let previous = operands.last().copied().filter(|&previous| self.b.function[previous] == *ty);
+            let is_count = form.is_count(position);
+            // Constants mostly come second, as people write them.
+            let constant_percent = if position == 0 { self.swarm.constant_percent / 6 } else { self.swarm.constant_percent + 20 * usize::from(is_count) };
+            operands.push(match previous {
+                Some(previous) if !is_count && self.source.percent(self.swarm.repeat_percent) => previous,
+                _ if !self.source.percent(constant_percent) => self.variable(ty, &operands),
+                _ if is_count => {
+                    let count = numbers::count(self.source, form.operands[0].element().width());
+                    self.b.constant(Literal::splat(ty, count))
+                }
+                _ => self.constant(ty),
+            });
+        }
+        let op = Op { attributes: form.attributes(self.source), ..Op::new(form.name, &operands, &[]) };
+        self.b.add(op, &form.results).to_vec()
+    }
+
+    /// Takes a value to another type. A truncated value has dirty upper bits, which whatever reads it must ignore.
+    fn convert(&mut self) {
+        let x = self.any_variable();
+        let ty = self.b.ty(x);
+        let converts = |form: &&Form| form.operands == [ty.clone()] && form.results[0] != ty && !crate::vocabulary::is_auxiliary(&form.results[0]);
+        let forms = self.vocabulary.forms.iter().filter(converts).collect_vec();
+        let stays = forms.iter().copied().filter(|form| form.results[0].element().is_int() == ty.element().is_int() && form.results[0].count() == ty.count()).collect_vec();
+        let forms = if stays.is_empty() || self.source.one_in(4) { forms } else { stays };
+        if let Some(form) = self.source.pick_any(&forms) {
+            let op = Op { attributes: form.attributes(self.source), ..Op::new(form.name, &[x], &[]) };
+            let converted = self.b.add(op, &form.results);
+            self.scope.values.extend(converted);
+        }
+    }
+
+    /// More live values than there are registers, perhaps across a call.
+    fn pressure(&mut self) {
+        let (first, count) = (self.scope.values.len(), self.source.between(6, 34));
+        (0..count).for_each(|_| self.op());
+        let live = self.scope.values[first..].to_vec();
+        if self.source.one_in(2) {
+            self.pause();
+        }
+        let combined = self.combine(live.into_iter().rev().collect(), 0);
+        self.scope.values.extend(combined);
+    }
+
+    /// Writes an earlier statement again, on the same operands. The compiler may share the two, and must not when
+    /// something has changed between them.
+    fn repeat(&mut self) {
+        let Some(earlier) = self.source.pick_any(&self.scope.statements).cloned() else { return self.op() };
+        if self.source.one_in(2) {
+            self.pause();
+        }
+        let mut copy = lockstep_ir::Region { arguments: Vec::new(), ops: self.b.ops[earlier].to_vec() };
+        let mut renamed = FxHashMap::default();
+        copy.walk_mut(&mut |op| {
+            op.operands.iter_mut().for_each(|operand| *operand = renamed.get(operand).copied().unwrap_or(*operand));
+            for value in op.results.iter_mut().chain(op.regions.iter_mut().flat_map(|region| &mut region.arguments)) {
+                *value = *renamed.entry(*value).or_insert(self.b.function.new_value(self.b.ty(*value)));
+            }
+        });
+        let offered = copy.ops.last().into_iter().flat_map(|op| &op.results).filter(|&&value| !self.b.function[value].is_memory());
+        self.scope.values.extend(offered);
+        self.b.ops.extend(copy.ops);
+    }
+
+    /// Keeps what `write` adds only if the compiler has all of it.
+    fn attempt<T>(&mut self, write: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let (ops, values, memories) = (self.b.ops.len(), self.scope.values.len(), self.scope.memories.len());
+        let is_known = |this: &Self| {
+            let is_plain = |op: &&Op| op.regions.is_empty() && !op.name.starts_with("memref.") && op.callee().is_none();
+            this.b.ops[ops..].iter().filter(is_plain).all(|op| this.vocabulary.has(&this.b.function, op))
+        };
+        let result = write(self).filter(|_| is_known(self));
+        if result.is_none() {
+            self.b.ops.truncate(ops);
+            self.scope.values.truncate(values);
+            self.scope.memories.truncate(memories);
+        }
+        result
+    }
+}

@@ -1,0 +1,43 @@
+//! What is left of a reduced program, as a name for its cause.
+
+use itertools::Itertools;
+use lockstep_ir::{Element, Op, Program, Type};
+
+/// The ops that stand in for any other with their result type, when it does not matter which. An op that survives
+/// reduction and is not one of these is therefore needed for what it is.
+pub fn stand_ins(ty: &Type) -> &'static [&'static str] {
+    match ty.element() {
+        Element::Int(2..) => &["arith.addi", "arith.muli"],
+        Element::Float(_) => &["arith.addf"],
+        _ => &[],
+    }
+}
+
+/// How far an op is from the plainest way to get its result.
+pub fn oddness(op: &Op) -> usize {
+    let plain = match &*op.name {
+        "arith.addi" | "arith.addf" => 0,
+        "arith.muli" => 1,
+        _ if op.as_constant().is_some() => 0,
+        name if name.starts_with("lockstep.") => 3,
+        _ => 2,
+    };
+    plain + usize::from(op.attributes.get("signed_count").is_some())
+}
+
+/// The ops of a reduced program that make its cause. Types and constants are left out, and spellings of one operation
+/// count as one, because a faulty rule usually has twins for the other widths.
+pub fn cause(program: &Program) -> Vec<&str> {
+    let is_incidental = |op: &&Op| ["arith.constant", "func.return", "scf.yield", "scf.condition"].contains(&&*op.name);
+    let names = program.ops().filter(|op| !is_incidental(op)).map(|op| match &*op.name {
+        "lockstep.shl" => "arith.shli",
+        "lockstep.shr_s" => "arith.shrsi",
+        "lockstep.shr_u" => "arith.shrui",
+        "arith.subf" => "arith.addf",
+        "scf.for" => "scf.while",
+        "memref.alloc" => "memref.alloca",
+        name => name,
+    });
+    let (fillers, needed): (Vec<_>, Vec<_>) = names.sorted().dedup().partition(|name| ["arith.addi", "arith.muli"].contains(name));
+    if needed.is_empty() { fillers } else { needed }
+}

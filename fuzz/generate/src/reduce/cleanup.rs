@@ -1,0 +1,103 @@
+//! Removes what an edit has left without a use.
+
+use crate::Sample;
+use itertools::Itertools;
+use lockstep_interp::Ops;
+use lockstep_ir::{Function, Op, Program, Region, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub fn clean(mut sample: Sample) -> Sample {
+    loop {
+        let before = sample.program.clone();
+        sample.program = sample.program.rooted_at(sample.program.entry_index());
+        for function in &mut sample.program.functions {
+            let used = used_values(function);
+            remove_dead_ops(&mut function.body, &used);
+        }
+        trim_signatures(&mut sample);
+        if sample.program == before {
+            sample.program.functions.iter_mut().for_each(renumber);
+            return sample;
+        }
+    }
+}
+
+fn used_values(function: &Function) -> FxHashSet<Value> {
+    function.body.walk().flat_map(|op| op.operands.iter().copied()).collect()
+}
+
+/// Whether an op can go when its results are not used. One that may trap is itself a result.
+pub fn is_pure(op: &Op) -> bool {
+    !op.results.is_empty() && op.regions.is_empty() && op.callee().is_none() && !op.name.ends_with(".load")
+}
+
+fn remove_dead_ops(region: &mut Region, used: &FxHashSet<Value>) {
+    let may_trap = |op: &Op| Ops::may_trap(&op.name) && (!op.name.starts_with("lockstep.sh") || op.attributes.get("signed_count").is_some());
+    region.ops.retain(|op| !is_pure(op) || may_trap(op) || op.results.iter().any(|result| used.contains(result)));
+    for op in &mut region.ops {
+        if op.name == "scf.if" {
+            let wanted = op.results.iter().map(|result| used.contains(result)).collect_vec();
+            op.results = kept(&op.results, &wanted);
+            for last in op.regions.iter_mut().filter_map(|region| region.ops.last_mut()) {
+                last.operands = kept(&last.operands, &wanted);
+            }
+        }
+        op.regions.iter_mut().for_each(|region| remove_dead_ops(region, used));
+    }
+}
+
+fn kept<T: Clone, C: FromIterator<T>>(items: &[T], wanted: &[bool]) -> C {
+    items.iter().zip(wanted).filter(|(_, wanted)| **wanted).map(|(item, _)| item.clone()).collect()
+}
+
+/// Drops the parameters that are never read, and the results that no caller reads.
+fn trim_signatures(Sample { program, inputs }: &mut Sample) {
+    let (entry, mut wanted) = (program.entry_index(), wanted_signatures(program));
+    let (parameters, results) = wanted.get_mut(&program.entry().name).expect("every function is listed");
+    results.fill(true);
+    inputs.columns = kept(&inputs.columns, parameters);
+    for (index, function) in program.functions.iter_mut().enumerate() {
+        let (parameters, results) = &wanted[&function.name];
+        function.body.arguments = kept(&function.body.arguments, parameters);
+        if let Some(last) = function.body.ops.last_mut().filter(|_| index != entry) {
+            (last.operands, function.results) = (kept(&last.operands, results), kept(&function.results, results));
+        }
+        function.body.walk_mut(&mut |op| {
+            if let Some((parameters, results)) = op.callee().and_then(|callee| wanted.get(callee)) {
+                (op.operands, op.results) = (kept(&op.operands, parameters), kept(&op.results, results));
+            }
+        });
+    }
+}
+
+/// For each function, which parameters it reads and which results some caller reads.
+fn wanted_signatures(program: &Program) -> FxHashMap<String, (Vec<bool>, Vec<bool>)> {
+    let used = program.functions.iter().map(used_values).collect_vec();
+    let signature = |(function, used): (&Function, &FxHashSet<Value>)| {
+        let parameters = function.body.arguments.iter().map(|parameter| used.contains(parameter)).collect();
+        (function.name.clone(), (parameters, vec![false; function.results.len()]))
+    };
+    let mut wanted: FxHashMap<_, _> = program.functions.iter().zip(&used).map(signature).collect();
+    for (function, used) in program.functions.iter().zip(&used) {
+        for op in function.body.walk() {
+            if let Some((_, results)) = op.callee().and_then(|callee| wanted.get_mut(callee)) {
+                results.iter_mut().zip(&op.results).for_each(|(wanted, result)| *wanted |= used.contains(result));
+            }
+        }
+    }
+    wanted
+}
+
+/// Numbers values in order of appearance, so that equal programs compare equal.
+fn renumber(function: &mut Function) {
+    let (mut numbers, mut types) = (FxHashMap::default(), Vec::new());
+    let mut rename = |value: &mut Value| {
+        *value = *numbers.entry(*value).or_insert_with(|| {
+            types.push(function.types[value.index()].clone());
+            Value(types.len() as u32 - 1)
+        });
+    };
+    function.body.arguments.iter_mut().for_each(&mut rename);
+    function.body.walk_mut(&mut |op| op.values_mut().for_each(&mut rename));
+    function.types = types;
+}

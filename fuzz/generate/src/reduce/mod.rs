@@ -1,0 +1,79 @@
+//! Shrinks a failing sample: first its ops, then its constants and inputs.
+//!
+//! A [`Reduction`] only proposes candidates and is told which still fail. The caller can so put those of many
+//! reductions into one compilation.
+
+mod cause;
+mod cleanup;
+mod edit;
+mod simplify;
+
+use crate::{STEPS, Sample};
+pub use cause::cause;
+use edit::Edit;
+use lockstep_interp::{Contract, Trial, verify};
+use lockstep_ir::{Literal, Op};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use std::hash::BuildHasher;
+
+/// A sample on its way to a minimum.
+pub struct Reduction {
+    /// The smallest that has failed so far. It has one row.
+    best: Trial,
+    contract: &'static Contract,
+    steps: usize,
+    /// What each value of the entry function is on that row.
+    observed: Vec<Option<Literal>>,
+    /// The edits of `best` that are yet to be tried, the most promising first.
+    edits: std::vec::IntoIter<Edit>,
+    tried: FxHashSet<u64>,
+}
+
+impl Reduction {
+    /// Starts from the row of a trial that fails.
+    pub fn new(trial: &Trial, row: usize, contract: &'static Contract) -> Reduction {
+        let sample = Sample { program: trial.program.clone(), inputs: trial.inputs.select(&[row]) };
+        let run = |steps| Trial::new(sample.program.clone(), sample.inputs.clone(), contract, steps).map(|best| (best, steps));
+        let (best, steps) = run(STEPS).or_else(|_| run(lockstep_interp::MAX_STEPS)).expect("this row has run before");
+        let (observed, edits) = (best.trace(0), Edit::all(&best.program).into_iter());
+        Reduction { best, contract, steps, observed, edits, tried: FxHashSet::default() }
+    }
+
+    /// The smallest failing trial so far.
+    pub fn best(&self) -> &Trial {
+        &self.best
+    }
+
+    /// Up to `count` smaller trials. When there are none, the reduction is done.
+    pub fn candidates(&mut self, count: usize) -> Vec<Trial> {
+        let Reduction { best, observed, tried, contract, steps, edits } = self;
+        let limit = weight(best, 0);
+        let samples = edits.filter_map(|edit| edit.apply(best, observed));
+        let fresh = samples.filter(|sample| tried.insert(FxBuildHasher.hash_one(sample)) && verify(&sample.program).is_ok());
+        let trials = fresh.filter_map(|sample| Trial::new(sample.program, sample.inputs, contract, *steps).ok());
+        trials.filter(|trial| weight(trial, 0) < limit).take(count).collect()
+    }
+
+    /// Goes on from the smallest of the candidates that failed, each given with its failing row.
+    pub fn adopt<'a>(&mut self, failed: impl Iterator<Item = (&'a Trial, usize)>) {
+        let smaller = failed.filter(|&(trial, row)| weight(trial, row) < weight(&self.best, 0));
+        if let Some((trial, row)) = smaller.min_by_key(|&(trial, row)| weight(trial, row)) {
+            *self = Reduction { tried: std::mem::take(&mut self.tried), ..Reduction::new(trial, row, self.contract) };
+        }
+    }
+}
+
+/// What a reduction lowers, the most important part first. Every accepted step lowers it, so a reduction ends.
+fn weight(trial: &Trial, row: usize) -> [usize; 6] {
+    let program = &trial.program;
+    let constants = || program.ops().filter_map(Op::as_constant);
+    let carried = program.ops().map(|op| op.results.len()).sum::<usize>() + program.entry().results.len();
+    [
+        program.size(),
+        program.ops().map(cause::oddness).sum(),
+        constants().count(),
+        carried + program.functions.iter().map(|function| function.body.arguments.len()).sum::<usize>(),
+        constants().map(simplify::complexity).sum(),
+        trial.inputs.row(row).iter().map(simplify::complexity).sum(),
+    ]
+}

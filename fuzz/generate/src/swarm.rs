@@ -1,0 +1,72 @@
+//! Each program gets its own few types, ops and habits (swarm testing). A rule that needs three particular ops together
+//! fires far more often in a program that has only five to choose from.
+
+use crate::choose::Choose;
+use crate::vocabulary::{Form, Vocabulary, is_auxiliary};
+use itertools::Itertools;
+use lockstep_interp::Ops;
+use lockstep_ir::{Element, Type};
+
+/// The ops that most rewrite rules are about.
+const COMMON: [&str; 22] = [
+    "arith.addi", "arith.subi", "arith.muli", "arith.andi", "arith.ori", "arith.xori", "arith.shli", "arith.shrui", "arith.shrsi",
+    "lockstep.shl", "lockstep.shr_u", "lockstep.shr_s", "lockstep.neg", "lockstep.not", "arith.cmpi", "arith.select", "arith.extsi",
+    "arith.extui", "arith.trunci", "arith.addf", "arith.subf", "arith.mulf",
+];
+
+pub struct Swarm<'v> {
+    /// The first is the main one.
+    pub types: Vec<Type>,
+    /// For each chosen op, its forms on those types.
+    pub ops: Vec<Vec<&'v Form>>,
+    /// How often an operand is a constant.
+    pub constant_percent: usize,
+    /// How often an operand is the one before it again.
+    pub repeat_percent: usize,
+}
+
+impl<'v> Swarm<'v> {
+    pub fn new(vocabulary: &'v Vocabulary, source: &mut impl Choose) -> Swarm<'v> {
+        let types = choose_types(&vocabulary.types, source);
+        let fits = |ty: &Type| types.contains(ty) || is_auxiliary(ty) && (ty.is_scalar() || types.iter().any(|t| t.count() == ty.count()));
+        let is_usable = |form: &&Form| form.types().all(fits) && !form.results.contains(&Type::INDEX);
+        let by_name = vocabulary.forms.iter().filter(is_usable).chunk_by(|form| form.name);
+        let all = by_name.into_iter().map(|(_, forms)| forms.collect_vec()).collect_vec();
+
+        let (common, rare) = *source.pick(&[(50, 8), (25, 4), (25, 0), (80, 15), (15, 15), (50, 50)]);
+        // A budget blurs all that is computed from it, so library functions stay out of most programs.
+        let approximates = source.one_in(4);
+        let chance = |name| match name {
+            _ if COMMON.contains(&name) => common,
+            _ if Ops::is_approximate(name) && !approximates => 0,
+            _ if name.contains(".div") || name.contains(".rem") => rare + 10,
+            _ => rare,
+        };
+        let mut ops = all.iter().filter(|forms| source.percent(chance(forms[0].name))).cloned().collect_vec();
+        while ops.len() < 2 {
+            ops.push(source.pick(&all).clone());
+        }
+        Swarm { types, ops, constant_percent: *source.pick(&[30, 10, 50, 70]), repeat_percent: *source.pick(&[5, 15, 35]) }
+    }
+}
+
+fn choose_types(all: &[Type], source: &mut impl Choose) -> Vec<Type> {
+    let weight = |ty: &Type| match (ty.is_vector(), ty.element()) {
+        (false, Element::Int(32 | 64)) => 12,
+        (false, Element::Int(8 | 16)) => 6,
+        (false, Element::Float(_)) => 4,
+        (false, Element::Complex(_)) => 1,
+        _ => 3,
+    };
+    let main = (*source.weighted(&all.iter().map(|ty| (weight(ty), ty)).collect_vec())).clone();
+    let kinship = |ty: &Type| match (main.is_vector(), ty.is_vector()) {
+        (false, true) => 0,
+        (true, true) => 4,
+        _ if ty.element().is_int() == main.element().is_int() => 3,
+        _ => 1,
+    };
+    let others = all.iter().map(|ty| (weight(ty) * kinship(ty), ty)).collect_vec();
+    let mut types = vec![main.clone(), main.scalar()];
+    types.extend((0..source.below(3)).map(|_| (*source.weighted(&others)).clone()).collect_vec());
+    types.into_iter().unique().collect()
+}

@@ -1,0 +1,70 @@
+//! Systematic coverage, which chance would leave gaps in: every op alone, every 8-bit op on every input, and
+//! multiplication, division and remainder by each of many constants.
+
+use crate::inputs::{exhaustive, inputs_for};
+use crate::vocabulary::{Form, Vocabulary};
+use crate::Sample;
+use itertools::Itertools;
+use lockstep_ir::syntax::predicates;
+use lockstep_ir::{Attribute, Attributes, Element};
+
+const BY_CONSTANTS: [&str; 5] = ["arith.muli", "arith.divsi", "arith.divui", "arith.remsi", "arith.remui"];
+const CONSTANTS_PER_PROGRAM: usize = 8;
+const EXHAUSTIVE_BITS: u32 = 16;
+const ROWS: usize = 256;
+
+/// A prime above any sweep's length. Stepping by it visits every item once, and mixes their kinds.
+const STRIDE: u64 = 1_000_003;
+
+struct Item {
+    form: Form,
+    predicate: Option<usize>,
+    constants: Vec<u128>,
+}
+
+/// A fixed list of small programs.
+pub struct Sweep(Vec<Item>);
+
+impl Sweep {
+    /// The sweep over all that a vocabulary has.
+    pub fn new(vocabulary: &Vocabulary) -> Sweep {
+        let mut items = Vec::new();
+        for form in &vocabulary.forms {
+            let choices = predicates(form.name).len();
+            let item = |predicate, constants: &[u128]| Item { form: form.clone(), predicate, constants: constants.into() };
+            items.extend((0..choices.max(1)).map(|predicate| item((choices > 0).then_some(predicate), &[])));
+            if BY_CONSTANTS.contains(&form.name) && form.operands[0].is_scalar() {
+                items.extend(factors(form.operands[0].element()).chunks(CONSTANTS_PER_PROGRAM).map(|constants| item(None, constants)));
+            }
+        }
+        Sweep(items)
+    }
+
+    /// How many programs one pass has.
+    pub fn programs(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The program at a position; any run of [`programs`](Self::programs) positions has each once. The seed picks the
+    /// inputs that are not exhaustive.
+    pub fn sample(&self, position: u64, seed: u64) -> Sample {
+        let length = self.0.len() as u64;
+        let Item { form, predicate, constants } = &self.0[(position % length * STRIDE % length) as usize];
+        let attributes = match predicate {
+            Some(predicate) => Attributes::of("predicate", Attribute::int(*predicate as i64)),
+            None => form.attributes(&mut fastrand::Rng::with_seed(seed)),
+        };
+        let program = form.alone(&attributes, constants);
+        let types = program.entry().parameters().collect_vec();
+        let has_bytes = types.iter().all(|ty| ty.element().width() <= 8) && types.iter().map(|ty| ty.count()).all_equal();
+        let is_small = has_bytes && types.iter().map(|ty| ty.element().width()).sum::<u32>() <= EXHAUSTIVE_BITS;
+        Sample { inputs: if is_small { exhaustive(&types) } else { inputs_for(&program, ROWS, seed) }, program }
+    }
+}
+
+/// Small numbers, and the neighbours of powers of 2 and of 10, with both signs. That is all of them for 8 bits.
+fn factors(element: Element) -> Vec<u128> {
+    let powers = (0..element.width()).map(|exponent| 1_u128 << exponent).chain((1..39).map(|exponent| 10_u128.pow(exponent)));
+    let positive = (1..=128).chain(powers.filter(|&power| power <= element.mask()).flat_map(|power| [power - 1, power, power + 1]));
+    positive.flat_map(|factor: u128| [factor, factor.wrapping_neg()]).map(|bits| bits & element.mask()).filter(|&bits| bits != 0).unique().collect()
+}

@@ -1,0 +1,146 @@
+//! The ops and types that programs for one compiler are made of.
+//!
+//! Nothing is listed by hand. Each op of the reference is tried on each common shape of signature, and kept where its
+//! type rule holds and the compiler can express it. A new op is generated as soon as it is defined.
+
+use crate::choose::Choose;
+use itertools::Itertools;
+use lockstep_interp::Ops;
+use lockstep_ir::syntax::predicates;
+use lockstep_ir::{Attribute, Attributes, Builder, Dialects, Element, Float, Function, Literal, Op, Program, Site, Type};
+use rustc_hash::FxHashSet;
+
+/// An op with particular types.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Form {
+    pub name: &'static str,
+    pub operands: Vec<Type>,
+    pub results: Vec<Type>,
+}
+
+impl Form {
+    pub fn types(&self) -> impl Iterator<Item = &Type> {
+        self.operands.iter().chain(&self.results)
+    }
+
+    /// Whether the operand at this position says how far to shift.
+    pub fn is_count(&self, position: usize) -> bool {
+        position == 1 && [".shl", ".shr", ".rot"].iter().any(|family| self.name.contains(family))
+    }
+
+    pub fn attributes(&self, source: &mut impl Choose) -> Attributes {
+        attributes(self.name, self.types().map(Type::count).max().unwrap_or(1), source)
+    }
+
+    /// A function that is just this op. With `constants`, it is the op once for each, as its last operand.
+    pub fn alone(&self, attributes: &Attributes, constants: &[u128]) -> Program {
+        let mut b = Builder::default();
+        let (free, bound) = self.operands.split_at(self.operands.len() - usize::from(!constants.is_empty()));
+        let parameters = free.iter().map(|ty| b.parameter(ty.clone())).collect_vec();
+        let apply = |position| {
+            let constant = constants.get(position).map(|&bits| b.constant(Literal::splat(&bound[0], bits)));
+            let op = Op::new(self.name, &[&parameters[..], constant.as_slice()].concat(), &[]);
+            b.add(Op { attributes: attributes.clone(), ..op }, &self.results)
+        };
+        let results = (0..constants.len().max(1)).flat_map(apply).collect_vec();
+        Program { functions: vec![b.finish("main", &results)] }
+    }
+}
+
+fn attributes(name: &str, lanes: usize, source: &mut impl Choose) -> Attributes {
+        match name {
+            "arith.cmpi" | "arith.cmpf" => Attributes::of("predicate", Attribute::int(source.below(predicates(name).len()) as i64)),
+            "vector.extract" | "vector.insert" => Attributes::of("static_position", Attribute::Integers(vec![source.below(lanes) as i64])),
+            "vector.shuffle" => Attributes::of("mask", Attribute::Integers(shuffle_mask(source, lanes))),
+            "lockstep.shl" | "lockstep.shr_s" | "lockstep.shr_u" if source.one_in(6) => Attributes::of("signed_count", Attribute::Unit),
+            _ => Attributes::default(),
+        }
+    }
+
+/// Back ends have an instruction for many regular patterns, on lanes of every size.
+fn shuffle_mask(source: &mut impl Choose, lanes: usize) -> Vec<i64> {
+    let group = 1 << source.below(lanes.ilog2() as usize);
+    let (groups, pattern, start) = (lanes / group, source.below(7), source.below(2 * lanes / group));
+    let random = (0..groups).map(|_| source.below(2 * groups)).collect_vec();
+    let source_of = |at: usize| match pattern {
+        0 => start,
+        1 => start % groups + at,
+        2 => at / 2 + at % 2 * groups + start % 2 * groups / 2,
+        3 => 2 * at + start % 2,
+        4 => at ^ start,
+        5 => at + random[at] % 2 * groups,
+        _ => random[at],
+    };
+    (0..lanes).map(|lane| (source_of(lane / group) * group + lane % group) as i64).collect()
+}
+
+/// All that may be generated for one compiler.
+pub struct Vocabulary {
+    pub(crate) forms: Vec<Form>,
+    /// The types that some form has, without truth values and `index`.
+    pub(crate) types: Vec<Type>,
+    known: FxHashSet<(&'static str, Vec<Type>)>,
+}
+
+impl Vocabulary {
+    /// `can_express` is asked about a one-op program for each op and type.
+    pub fn new(can_express: impl Fn(&Program) -> bool) -> Vocabulary {
+        let (signatures, function) = (signatures(), Function::default());
+        let signatures = signatures.iter().map(|(operands, results)| (operands.iter().collect_vec(), results.iter().collect_vec())).collect_vec();
+        let (source, mut forms) = (&mut arbitrary::Unstructured::new(&[]), Vec::new());
+        for name in Ops::names().filter(|name| ["arith.", "math.", "complex.", "vector.", "lockstep."].iter().any(|dialect| name.starts_with(dialect))) {
+            for (operands, results) in &signatures {
+                let op = Op { attributes: attributes(name, operands[0].count(), source), ..Op::new(name, &[], &[]) };
+                if Ops.check(&Site { op: &op, operands, results, function: &function, callee: None }).is_ok() {
+                    let form = Form { name, operands: owned(operands), results: owned(results) };
+                    forms.extend(can_express(&form.alone(&op.attributes, &[])).then_some(form));
+                }
+            }
+        }
+        let types = forms.iter().flat_map(Form::types).filter(|ty| !is_auxiliary(ty)).unique().cloned().collect();
+        let known = forms.iter().map(|form| (form.name, form.types().cloned().collect())).collect();
+        Vocabulary { forms, types, known }
+    }
+
+    /// Whether an op that was put together by other means is among the forms.
+    pub(crate) fn has(&self, function: &Function, op: &Op) -> bool {
+        let types = function.types_of(&op.operands).chain(function.types_of(&op.results)).cloned().collect();
+        let known: &FxHashSet<(&str, Vec<Type>)> = &self.known;
+        op.as_constant().is_some_and(|value| is_auxiliary(&value.ty) || self.types.contains(&value.ty)) || known.contains(&(&op.name, types))
+    }
+}
+
+/// Types that serve others, and are never what a program is about.
+pub fn is_auxiliary(ty: &Type) -> bool {
+    matches!(ty.element(), Element::BOOL | Element::Index)
+}
+
+fn owned(types: &[&Type]) -> Vec<Type> {
+    types.iter().copied().cloned().collect()
+}
+
+fn signatures() -> Vec<(Vec<Type>, Vec<Type>)> {
+    let floats = [Float::F32, Float::F64];
+    let lanes = [8, 16, 32, 64].map(Element::Int).into_iter().chain(floats.map(Element::Float)).collect_vec();
+    let scalars = [Element::BOOL, Element::Int(128), Element::Index].into_iter().chain(floats.map(Element::Complex));
+    let vectors = lanes.iter().map(|&lane| Type::Vector(128 / lane.width() as usize, lane));
+    let masks = [2, 4, 8, 16].map(|lanes| Type::Vector(lanes, Element::BOOL));
+    let types = lanes.iter().copied().chain(scalars).map(Type::Scalar).chain(vectors).chain(masks).collect_vec();
+    let mut all = Vec::new();
+    for (t, u) in types.iter().cartesian_product(&types) {
+        let shapes: [(&[&Type], &[&Type]); 9] = [
+            (&[t], &[u]),
+            (&[t, t], &[u]),
+            (&[t, u], &[t]),
+            (&[u, t], &[t]),
+            (&[u, t, t], &[t]),
+            (&[t, t], &[t, u]),
+            (&[t, t, u], &[t, u]),
+            (&[t, t, t], &[u, u]),
+            (&[t, t, t], &[u]),
+        ];
+        all.extend(shapes.map(|(operands, results)| (owned(operands), owned(results))));
+    }
+    // An index only ever comes from an integer; arithmetic on it would repeat that of `i64`.
+    all.into_iter().filter(|(operands, _)| !operands.contains(&Type::INDEX)).unique().collect()
+}

@@ -1,0 +1,152 @@
+//! Cranelift, through `cranelift-codegen`: programs become CLIF, and the machine code runs in a long-lived process.
+
+mod arithmetic;
+mod clif;
+mod isa;
+mod link;
+mod lower;
+mod opcodes;
+mod reproducer;
+mod runner;
+mod runtime;
+
+use crate::catalog::Entry;
+use crate::{Compiler, Execution, Failure, Job, Reproducer, Session, Target, wire};
+use anyhow::bail;
+use cranelift_codegen::ir::{ExternalName, LibCall, Signature};
+use cranelift_codegen::isa::OwnedTargetIsa;
+use cranelift_codegen::{Context, verify_function};
+use isa::{ARCHES, Arch, Level, MODES, PLAIN};
+use itertools::Itertools;
+use link::{Code, Image};
+use lockstep_interp::contract;
+use lockstep_ir::{Outcome, Program};
+use runner::Runner;
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
+
+static COMPILER: Compiler = Compiler { name: "cranelift", contract: &contract::WASM, batch: 128, is_linked_in: true };
+
+const MAX_CACHED_TRAMPOLINES: usize = 1024;
+
+pub fn targets() -> Vec<Entry> {
+    let levels = ARCHES.iter().flat_map(|arch| arch.levels.iter().enumerate().map(move |level| (arch, level)));
+    let entry = |(arch, (position, level)): (&'static Arch, (usize, &'static Level))| {
+        Entry::new(Cranelift { name: format!("cranelift/{}/{}", arch.name, level.name), arch, level }, position == 0)
+    };
+    levels.map(entry).collect()
+}
+
+struct Cranelift {
+    name: String,
+    arch: &'static Arch,
+    level: &'static Level,
+}
+
+impl Target for Cranelift {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn compiler(&self) -> &'static Compiler {
+        &COMPILER
+    }
+
+    fn modes(&self) -> Vec<String> {
+        let settings = |mode: &isa::Mode| mode.settings.map(|(name, value)| format!("{name}={value}")).join(" ");
+        MODES.iter().map(|mode| format!("{} {}", settings(mode), mode.call_conv())).collect()
+    }
+
+    fn can_express(&self, program: &Program) -> bool {
+        static FLAGS: LazyLock<cranelift_codegen::settings::Flags> =
+            LazyLock::new(|| cranelift_codegen::settings::Flags::new(cranelift_codegen::settings::builder()));
+        lower::lower(program, PLAIN).is_ok_and(|functions| functions.iter().all(|f| verify_function(f, &*FLAGS).is_ok()))
+    }
+
+    fn start(&self) -> anyhow::Result<Box<dyn Session>> {
+        let Cranelift { arch, level, .. } = *self;
+        let mut session = Running {
+            has_vectors: arch.name != "riscv64" || level.flags.contains(&"has_v"),
+            isas: MODES.iter().map(|mode| arch.isa(level, mode)).try_collect()?,
+            plain: arch.isa(level, PLAIN)?,
+            library: arch.isa(&arch.levels[0], PLAIN)?,
+            context: Context::new(),
+            trampolines: FxHashMap::default(),
+            runner: Runner::new(arch, level)?,
+        };
+        for probe in lockstep_interp::parse(include_str!("probe.mlir")) {
+            let probe = probe?;
+            if let Err(Failure::Crash(_)) = session.execute(Job { program: &probe.program, inputs: &probe.inputs(), mode: 0 })? {
+                bail!("neither this CPU nor this version of qemu-{} runs {} code", arch.name, level.name);
+            }
+        }
+        Ok(Box::new(session))
+    }
+
+    fn version(&self) -> String {
+        cranelift_codegen::VERSION.into()
+    }
+
+    fn reproducer(&self, job: Job, expected: Option<&Outcome>) -> Option<Reproducer> {
+        reproducer::write(self.arch, self.level, job, expected)
+    }
+}
+
+struct Running {
+    has_vectors: bool,
+    /// One for each mode.
+    isas: Vec<OwnedTargetIsa>,
+    plain: OwnedTargetIsa,
+    library: OwnedTargetIsa,
+    context: Context,
+    trampolines: FxHashMap<Signature, Code>,
+    runner: Runner,
+}
+
+impl Session for Running {
+    fn run(&mut self, jobs: &[Job]) -> anyhow::Result<Vec<Execution>> {
+        jobs.iter().map(|&job| self.execute(job)).collect()
+    }
+}
+
+impl Running {
+    fn execute(&mut self, job: Job) -> anyhow::Result<Execution> {
+        let image = match self.compile(job) {
+            Ok(image) => image,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        let types = &job.program.entry().results;
+        let bytes = self.runner.run(&image, job.inputs, wire::result_size(types))?;
+        Ok(bytes.and_then(|bytes| wire::read_results(types, &bytes, |address| image.trap_at(address, self.plain.endianness()))))
+    }
+
+    fn compile(&mut self, job: Job) -> Result<Image, Failure> {
+        let functions = lower::lower(job.program, &MODES[job.mode])?;
+        if !self.has_vectors && functions.iter().any(|f| f.dfg.values().any(|value| f.dfg.value_type(value).is_vector())) {
+            return Err(Failure::Unsupported("no vectors without the V extension".into()));
+        }
+        let mut code: Vec<Code> = functions.iter().map(|f| Code::compile(f, &*self.isas[job.mode], &mut self.context)).try_collect()?;
+        for call in code.iter().flat_map(Code::library_calls).unique().collect_vec() {
+            code.push(self.library_call(call)?);
+        }
+        let main = &functions[functions.len() - 1].signature;
+        if !self.trampolines.contains_key(main) {
+            if self.trampolines.len() == MAX_CACHED_TRAMPOLINES {
+                self.trampolines.clear();
+            }
+            // The trampoline is not part of the reproducer, so a fault in compiling it cannot be reported as one.
+            let trampoline = Code::compile(&runtime::trampoline(main), &*self.plain, &mut self.context)
+                .map_err(|failure| Failure::Unsupported(format!("cannot call a function of this type: {failure}")))?;
+            self.trampolines.insert(main.clone(), trampoline);
+        }
+        let all = [&self.trampolines[main]].into_iter().chain(&code).collect_vec();
+        Image::link(&all, runtime::CODE as u64, self.plain.endianness())
+    }
+
+    fn library_call(&mut self, call: LibCall) -> Result<Code, Failure> {
+        let function = runtime::library_call(call).ok_or_else(|| Failure::Unsupported(format!("no library call {call}")))?;
+        let mut code = Code::compile(&function, &*self.library, &mut self.context)?;
+        code.name = ExternalName::LibCall(call);
+        Ok(code)
+    }
+}

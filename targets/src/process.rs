@@ -1,0 +1,88 @@
+//! Child processes that may crash or hang, and never outlive Lockstep.
+
+use crate::Failure;
+use anyhow::Context;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, set_parent_process_death_signal, setrlimit};
+use std::io::{Read, Write};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+/// Hangs are measured in CPU time, so that a busy machine raises no alarm. This catches a child that sleeps instead.
+const WALL_LIMIT: Duration = Duration::from_secs(900);
+
+/// A child that is spoken to through its standard input and output.
+pub struct Process {
+    child: Child,
+}
+
+impl Process {
+    pub fn spawn(command: &mut Command) -> anyhow::Result<Process> {
+        // In a group of its own, the child does not get the terminal's Ctrl-C, which would look like a crash.
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0);
+        // SAFETY: both calls are plain system calls, which may be made between fork and exec.
+        unsafe {
+            command.pre_exec(|| {
+                setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
+                Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
+            });
+        }
+        let child = command.spawn().with_context(|| format!("cannot start {}", command.get_program().display()))?;
+        Ok(Process { child })
+    }
+
+    pub fn send(&mut self, bytes: &[u8]) -> Result<(), Failure> {
+        let input = self.child.stdin.as_mut().expect("standard input is a pipe");
+        input.write_all(bytes).map_err(|_| self.crash())
+    }
+
+    /// Reads exactly `length` bytes, unless the child dies or computes for `cpu_limit` without writing.
+    pub fn receive(&mut self, length: usize, cpu_limit: Duration) -> Result<Vec<u8>, Failure> {
+        let (mut bytes, mut filled) = (vec![0; length], 0);
+        while filled < length {
+            match self.read(&mut bytes[filled..], cpu_limit)? {
+                0 => return Err(self.crash()),
+                count => filled += count,
+            }
+        }
+        Ok(bytes)
+    }
+
+    fn read(&mut self, buffer: &mut [u8], cpu_limit: Duration) -> Result<usize, Failure> {
+        let (id, output) = (self.child.id(), self.child.stdout.as_mut().expect("standard output is a pipe"));
+        let (started, mut cpu_at_start) = (Instant::now(), None);
+        let tick = Timespec { tv_sec: 0, tv_nsec: 200_000_000 };
+        while poll(&mut [PollFd::new(output, PollFlags::IN)], Some(&tick)).unwrap_or(0) == 0 {
+            let cpu = cpu_time(id).unwrap_or_default();
+            if cpu.saturating_sub(*cpu_at_start.get_or_insert(cpu)) > cpu_limit || started.elapsed() > WALL_LIMIT {
+                return Err(Failure::Timeout);
+            }
+        }
+        Ok(output.read(buffer).unwrap_or(0))
+    }
+
+    fn crash(&mut self) -> Failure {
+        Failure::Crash(match self.child.wait().map(|status| (status.signal(), status)) {
+            Ok((Some(signal), _)) => format!("killed by signal {signal}"),
+            Ok((None, status)) => format!("ended early, with {status}"),
+            Err(error) => error.to_string(),
+        })
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if let Ok(None) = self.child.try_wait() {
+            _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+            _ = self.child.wait();
+        }
+    }
+}
+
+/// User and system time, which Linux reports in hundredths of a second.
+fn cpu_time(id: u32) -> Option<Duration> {
+    let status = std::fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
+    let ticks: Option<u64> = status.rsplit_once(')')?.1.split_whitespace().skip(11).take(2).map(|n| n.parse::<u64>().ok()).sum();
+    Some(Duration::from_millis(10 * ticks?))
+}

@@ -1,0 +1,40 @@
+//! The running targets of one thread.
+
+use crate::worker::Worker;
+use crate::{Execution, Job, Session, Target};
+use rustc_hash::FxHashMap;
+use std::path::PathBuf;
+
+/// Where compilers that are linked in do their work.
+#[derive(Clone, Debug)]
+pub enum Isolation {
+    /// In this process, where a coverage-guided fuzzer can see them. Only a panic is survived.
+    None,
+    /// In `<this executable> worker`, so that an abort or a hang costs one case too.
+    Worker(PathBuf),
+}
+
+/// Starts each target when it is first used, and keeps it until dropped.
+pub struct Sessions {
+    worker: Option<Worker>,
+    running: FxHashMap<String, Box<dyn Session>>,
+}
+
+impl Sessions {
+    /// No target is started yet.
+    pub fn new(isolation: &Isolation) -> Sessions {
+        let worker = if let Isolation::Worker(executable) = isolation { Some(Worker::new(executable)) } else { None };
+        Sessions { worker, running: FxHashMap::default() }
+    }
+
+    /// Compiles and runs each job on a target.
+    pub fn run(&mut self, target: &dyn Target, jobs: &[Job]) -> anyhow::Result<Vec<Execution>> {
+        if let Some(worker) = self.worker.as_mut().filter(|_| target.compiler().is_linked_in) {
+            return worker.run(target.name(), jobs);
+        }
+        if !self.running.contains_key(target.name()) {
+            self.running.insert(target.name().into(), target.start()?);
+        }
+        self.running.get_mut(target.name()).expect("it has just been started").run(jobs)
+    }
+}

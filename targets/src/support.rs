@@ -1,0 +1,30 @@
+//! What the translations to all compilers share: how they say that they lack something.
+
+use crate::Failure;
+use itertools::Itertools;
+use lockstep_ir::{Element, Function, Op, Type};
+
+pub fn no_type(ty: &Type) -> Failure {
+    Failure::Unsupported(format!("no type {ty}"))
+}
+
+pub fn no_op(function: &Function, op: &Op) -> Failure {
+    let types = function.types_of(&op.operands).chain(function.types_of(&op.results)).unique().format(", ");
+    Failure::Unsupported(format!("no {} on {types}", op.name))
+}
+
+/// Compilers keep truth values in wider registers or in a type of their own, so only these ops carry over to `i1`.
+pub fn check_truth_values(function: &Function, op: &Op) -> Result<(), Failure> {
+    let is_truth = |&value| function[value].element() == Element::BOOL;
+    let fits = match &*op.name {
+        "arith.andi" | "arith.ori" | "arith.xori" | "arith.select" | "arith.constant" | "arith.extui" | "arith.extsi" => true,
+        "arith.cmpi" if is_truth(&op.operands[0]) => matches!(op.predicate(), Some("eq" | "ne")),
+        name if ["func.", "scf.if", "scf.while", "memref."].iter().any(|prefix| name.starts_with(prefix)) => true,
+        "lockstep.add_carry" | "lockstep.sub_borrow" | "scf.for" => !is_truth(&op.operands[0]),
+        "arith.trunci" | "arith.fptosi" | "arith.fptoui" | "lockstep.fptosi_sat" | "lockstep.fptoui_sat" | "vector.load" => {
+            !is_truth(&op.results[0])
+        }
+        _ => !op.operands.iter().any(is_truth),
+    };
+    if fits { Ok(()) } else { Err(no_op(function, op)) }
+}

@@ -1,0 +1,69 @@
+//! Rows of values as the bytes that compiled code reads and writes.
+//!
+//! Lanes are little-endian, and each value fills a whole number of 16-byte slots. A row of results starts with one more
+//! slot, which is zero unless the call trapped.
+
+use crate::{Execution, Failure};
+use lockstep_ir::{Column, Element, Results, Table, Trap, Type};
+
+pub const SLOT: usize = 16;
+
+/// A vector of truth values is a 128-bit mask, with all bits of a true lane set.
+pub fn lane_size(ty: &Type) -> usize {
+    match ty {
+        Type::Vector(lanes, Element::BOOL) => (SLOT / lanes).max(1),
+        _ => ty.element().width().div_ceil(8) as usize,
+    }
+}
+
+pub fn size(ty: &Type) -> usize {
+    (ty.count() * lane_size(ty)).next_multiple_of(SLOT)
+}
+
+/// The size of a row of results.
+pub fn result_size(types: &[Type]) -> usize {
+    SLOT + types.iter().map(size).sum::<usize>()
+}
+
+pub fn write_value(ty: &Type, elements: impl Iterator<Item = u128>, bytes: &mut Vec<u8>) {
+    let (end, lane_size) = (bytes.len() + size(ty), lane_size(ty));
+    let is_mask = ty.is_vector() && ty.element() == Element::BOOL;
+    for bits in elements {
+        bytes.extend(&if is_mask { bits.wrapping_neg() } else { bits }.to_le_bytes()[..lane_size]);
+    }
+    bytes.resize(end, 0);
+}
+
+/// A value that fits one slot, as a little-endian number.
+pub fn slot_bits(ty: &Type, elements: impl Iterator<Item = u128>) -> u128 {
+    let mut bytes = Vec::with_capacity(SLOT);
+    write_value(ty, elements, &mut bytes);
+    read_number(&bytes)
+}
+
+pub fn write_inputs(inputs: &Table, bytes: &mut Vec<u8>) {
+    for row in 0..inputs.rows {
+        inputs.columns.iter().for_each(|column| write_value(&column.ty, column.elements(row), bytes));
+    }
+}
+
+#[inline]
+pub fn read_number(bytes: &[u8]) -> u128 {
+    let mut padded = [0; SLOT];
+    padded[..bytes.len()].copy_from_slice(bytes);
+    u128::from_le_bytes(padded)
+}
+
+/// Reads whole rows of results. `trap` explains a status that is not zero.
+pub fn read_results(types: &[Type], bytes: &[u8], trap: impl Fn(u64) -> Result<Trap, Failure>) -> Execution {
+    let rows = bytes.chunks_exact(result_size(types));
+    let status = |row: &[u8]| Some(read_number(&row[..8]) as u64).filter(|&status| status != 0).map(&trap).transpose();
+    let traps = rows.clone().map(status).collect::<Result<Vec<_>, _>>()?;
+    let mut offset = SLOT;
+    let column = |ty: &Type| {
+        let (start, lane_size) = (offset, lane_size(ty));
+        offset += size(ty);
+        Column::new(ty, rows.clone().flat_map(|row| row[start..].chunks(lane_size).take(ty.count()).map(read_number)))
+    };
+    Ok(Results { values: Table { rows: traps.len(), columns: types.iter().map(column).collect() }, traps })
+}
