@@ -1,0 +1,221 @@
+//! Judges rules: by testing, and by proof where a solver is given.
+
+mod aux_value;
+mod claim;
+mod encode;
+mod sample;
+mod scope;
+mod search;
+
+use std::hash::BuildHasher;
+
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
+
+use self::claim::Claim;
+use self::encode::{Setting, encode};
+use self::sample::Sampler;
+use self::search::{Findings, search};
+use crate::go::{Eval, Stop};
+use crate::meaning::Meaning;
+use crate::solver::{Answer, Solver};
+use crate::term::Tape;
+use crate::{Arch, Counterexample, Error, GoTree, Report, Rule, Verdict};
+
+/// Inputs that meet the condition on which a rule is tested, unless it has few enough to try all.
+const CASES: usize = 4096;
+/// The same for one call by a fuzzer.
+const FUZZ_CASES: usize = 64;
+/// For Go code that needs known aux values: inputs per choice of those, and choices per input budget.
+const CASES_PER_PIN: usize = 48;
+const BUDGET_PER_PIN: usize = 16;
+
+/// Checks rules against the op facts and helper functions of one Go tree.
+#[derive(Clone, Copy)]
+pub struct Checker<'a> {
+    tree: &'a GoTree,
+    solver: Option<&'a Solver>,
+    seed: u64,
+}
+
+impl<'a> Checker<'a> {
+    /// A checker that tests. The same rule always gets the same inputs.
+    pub fn new(tree: &'a GoTree) -> Self {
+        Checker { tree, solver: None, seed: 0 }
+    }
+
+    /// Also proves each rule that testing does not refute.
+    pub fn proving(self, solver: &'a Solver) -> Self {
+        Checker { solver: Some(solver), ..self }
+    }
+
+    /// Tests on other inputs.
+    pub fn with_seed(self, seed: u64) -> Self {
+        Checker { seed, ..self }
+    }
+
+    /// Judges a rule. It fails only if the solver does.
+    pub fn check(&self, rule: &Rule) -> Result<Report, Error> {
+        Ok(Report::new(rule, self.judge(rule, CASES)?))
+    }
+
+    /// Judges rules on the current rayon pool, calling `progress` after each. The reports keep the rules' order.
+    pub fn check_all(&self, rules: &[Rule], progress: impl Fn(&Report) + Sync) -> Result<Vec<Report>, Error> {
+        rules.par_iter().with_max_len(8).map(|rule| self.check(rule).inspect(&progress)).collect()
+    }
+
+    /// Briefly tests the one of `rules` that a fuzzer's first four bytes choose, on inputs that the rest choose.
+    pub fn fuzz(&self, rules: &[Rule], bytes: &[u8]) -> Option<Report> {
+        let (choice, rest) = bytes.split_first_chunk()?;
+        let rule = rules.get((u32::from_le_bytes(*choice) as usize).checked_rem(rules.len())?)?;
+        let tester = Checker::new(self.tree).with_seed(FxBuildHasher.hash_one(rest));
+        Some(Report::new(rule, tester.judge(rule, FUZZ_CASES).ok()?))
+    }
+
+    fn judge(&self, rule: &Rule, cases: usize) -> Result<Verdict, Error> {
+        if let Some(subject) = scope::subject(self.tree, rule) {
+            return Ok(Verdict::OutOfScope { subject });
+        }
+        let mut outcomes = vec![];
+        for pointer_bits in pointer_sizes(rule) {
+            let setting = Setting { pointer_bits, any_op: false };
+            let (outcome, read_pointer_size) = match encode(self.tree, rule, setting, None) {
+                Ok(claim) => (self.decide(rule, setting, &claim, cases)?, claim.read_pointer_size),
+                Err(Stop::Unsupported(reason)) => return Ok(Verdict::Unsupported { reason }),
+                Err(Stop::NeedsNumbers) => match self.test_pinned(rule, setting, cases) {
+                    Ok(findings) => (Outcome::tested(findings, self.solver.map(|_| NEEDS_NUMBERS)), true),
+                    Err(Stop::Unsupported(reason)) => return Ok(Verdict::Unsupported { reason }),
+                    Err(Stop::NeedsNumbers) => return Ok(Verdict::Unsupported { reason: NEEDS_NUMBERS.into() }),
+                },
+            };
+            outcomes.push(outcome);
+            if !read_pointer_size {
+                break;
+            }
+        }
+        Ok(verdict(outcomes))
+    }
+
+    fn seed_for(&self, rule: &Rule) -> u64 {
+        FxBuildHasher.hash_one((self.seed, rule.fingerprint()))
+    }
+
+    fn decide(&self, rule: &Rule, setting: Setting, claim: &Claim, cases: usize) -> Result<Outcome, Error> {
+        let mut findings = search(claim, self.seed_for(rule), cases);
+        if let Some(name) = claim.read_op_of.as_ref().filter(|_| findings.cases == 0) {
+            return Ok(Outcome::tested(self.test_each_op(rule, setting, name, cases), self.solver.map(|_| OPEN_OP)));
+        }
+        let Some(solver) = self.solver.filter(|_| findings.counterexample.is_none()) else {
+            return Ok(Outcome::tested(findings, None));
+        };
+        if findings.cases == 0 {
+            // A claim that assumes the impossible is true, and proves nothing about the rule.
+            match ask(solver, claim, false)? {
+                Answer::Sat(_) => findings.cases = 1,
+                Answer::Unsat => return Ok(Outcome { vacuous: true, ..Outcome::tested(findings, None) }),
+                Answer::Unknown => return Ok(Outcome::tested(findings, Some(GAVE_UP))),
+            }
+        }
+        let general =
+            match claim.read_op_of.as_ref().map(|_| encode(self.tree, rule, Setting { any_op: true, ..setting }, None))
+            {
+                Some(Err(_)) => return Ok(Outcome::tested(findings, Some(OPEN_OP))),
+                general => general.and_then(Result::ok),
+            };
+        Ok(match ask(solver, general.as_ref().unwrap_or(claim), true)? {
+            Answer::Unsat => Outcome { proved: true, ..Outcome::tested(findings, None) },
+            Answer::Unknown => Outcome::tested(findings, Some(GAVE_UP)),
+            Answer::Sat(_) => {
+                findings.counterexample = counterexample(solver, claim)?;
+                Outcome::tested(findings, Some(OPEN_OP))
+            }
+        })
+    }
+
+    /// Tests a rule whose Go code cannot run on unknowns, by encoding it anew for each choice of aux values.
+    fn test_pinned(&self, rule: &Rule, setting: Setting, cases: usize) -> Eval<Findings> {
+        let mut sampler = Sampler::new(self.seed_for(rule), &Tape::default());
+        let mut total = Findings::default();
+        for _ in 0..cases / BUDGET_PER_PIN {
+            let claim = encode(self.tree, rule, setting, Some(&mut |width| sampler.number(width)))?;
+            total.add(search(&claim, sampler.rng.u64(..), CASES_PER_PIN));
+        }
+        Ok(total)
+    }
+
+    /// Tests a rule whose condition asks how the value `name` is computed, by giving it each op in turn.
+    fn test_each_op(&self, rule: &Rule, setting: Setting, name: &str, cases: usize) -> Findings {
+        let mut total = Findings::default();
+        for op in self.tree.op_names(rule.arch).into_iter().filter(|op| Meaning::find(rule.arch, op).is_some()) {
+            let mut instance = rule.clone();
+            instance.left.narrow(name, op);
+            let Ok(claim) = encode(self.tree, &instance, setting, None) else { continue };
+            let mut findings = search(&claim, self.seed_for(rule), cases / BUDGET_PER_PIN);
+            findings.counterexample.iter_mut().for_each(|found| found.instance = Some(format!("{name}:({op})")));
+            total.add(findings);
+        }
+        total
+    }
+}
+
+const NEEDS_NUMBERS: &str = "its Go code runs only on known numbers";
+const GAVE_UP: &str = "the solver gave up or ran out of time";
+const OPEN_OP: &str = "it depends on the op of a value that the pattern leaves open";
+
+fn pointer_sizes(rule: &Rule) -> Vec<u32> {
+    match rule.arch {
+        // The pass that splits 64-bit values runs only where registers are smaller.
+        Arch::Generic if rule.file.file_name().is_some_and(|name| name.to_string_lossy().contains("dec64")) => vec![32],
+        Arch::Generic => vec![64, 32],
+        arch => vec![arch.register_bits()],
+    }
+}
+
+/// Asks for inputs that meet the assumptions and, if `failing`, break the claim.
+fn ask(solver: &Solver, claim: &Claim, failing: bool) -> Result<Answer, Error> {
+    let assumed = claim.assumptions.iter().map(|slot| format!(" (= t{slot} #b1)"));
+    let parts: String = assumed.chain(failing.then(|| format!(" (= t{} #b0)", claim.holds))).collect();
+    let unknowns: Vec<_> = claim.tape.inputs.iter().map(|input| format!("t{}", input.slot)).collect();
+    solver.solve(&claim.tape.to_smt(&format!("(and true{parts})")), &unknowns, claim.tape.has_floats())
+}
+
+/// The solver's counterexample, after it has been run on numbers.
+fn counterexample(solver: &Solver, claim: &Claim) -> Result<Option<Counterexample>, Error> {
+    let Answer::Sat(model) = ask(solver, claim, true)? else { return Ok(None) };
+    let mut values = vec![0; claim.tape.len()];
+    claim.tape.inputs.iter().zip(model).for_each(|(input, value)| values[input.slot] = value.into());
+    claim.refute(&mut values).map(Some).ok_or_else(|| solver.error("its counterexample is not one when it is run"))
+}
+
+/// What became of a rule at one pointer size.
+struct Outcome {
+    findings: Findings,
+    proved: bool,
+    /// The condition is known never to hold.
+    vacuous: bool,
+    unproved: Option<&'static str>,
+}
+
+impl Outcome {
+    fn tested(findings: Findings, unproved: Option<&'static str>) -> Outcome {
+        Outcome { findings, proved: false, vacuous: false, unproved }
+    }
+}
+
+fn verdict(mut outcomes: Vec<Outcome>) -> Verdict {
+    if let Some(counterexample) = outcomes.iter_mut().find_map(|outcome| outcome.findings.counterexample.take()) {
+        return Verdict::Refuted { counterexample };
+    }
+    match outcomes.iter().map(|outcome| outcome.findings.cases).sum() {
+        0 if outcomes.iter().all(|outcome| outcome.vacuous) => {
+            Verdict::Unsupported { reason: "its condition cannot be met".into() }
+        }
+        0 => Verdict::Unsupported { reason: "its condition was never met".into() },
+        _ if outcomes.iter().all(|outcome| outcome.proved || outcome.vacuous) => Verdict::Proved,
+        cases => Verdict::Tested {
+            cases,
+            exhaustive: outcomes.iter().all(|outcome| outcome.findings.exhaustive),
+            unproved: outcomes.iter().find_map(|outcome| outcome.unproved).map(Into::into),
+        },
+    }
+}

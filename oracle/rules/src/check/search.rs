@@ -1,0 +1,146 @@
+//! Tests a claim on numbers.
+//!
+//! Few inputs satisfy a condition like `c == 64 - d && isPowerOfTwo(c / 9)` by chance. So the search changes one input
+//! at a time, keeps changes that come no further from the assumptions, and checks the claim wherever all are met.
+
+use super::claim::Claim;
+use super::sample::Sampler;
+use crate::term::{Input, ones};
+use crate::{Counterexample, Failure};
+
+/// Claims with at most this many bits of input are tested on all of them.
+const EXHAUSTIVE_BITS: u32 = 16;
+/// Steps before a walk starts afresh, so that it leaves one corner of the condition for another.
+const WALK: usize = 400;
+/// How many times more steps are spent on a condition that is seldom met.
+const PATIENCE: usize = 12;
+
+#[derive(Default)]
+pub(super) struct Findings {
+    /// The runs in which the condition was met.
+    pub cases: usize,
+    pub exhaustive: bool,
+    pub counterexample: Option<Counterexample>,
+}
+
+impl Findings {
+    /// Adds the findings on one instance of a rule.
+    pub fn add(&mut self, instance: Findings) {
+        self.cases += instance.cases;
+        self.counterexample = self.counterexample.take().or(instance.counterexample);
+    }
+}
+
+struct Search<'a> {
+    claim: &'a Claim,
+    values: Vec<u128>,
+    /// The slots that decide the assumptions. They come first on the tape.
+    assumed: usize,
+    comparisons: Vec<(usize, usize, u32)>,
+    sampler: Sampler,
+    findings: Findings,
+}
+
+/// Looks for a counterexample among about `cases` inputs that meet the condition.
+pub(super) fn search(claim: &Claim, seed: u64, cases: usize) -> Findings {
+    let tape = &claim.tape;
+    let mut search = Search {
+        claim,
+        values: vec![0; tape.len()],
+        assumed: claim.assumptions.iter().max().map_or(0, |last| last + 1),
+        comparisons: tape.comparisons().collect(),
+        sampler: Sampler::new(seed, tape),
+        findings: Findings::default(),
+    };
+    match tape.inputs.iter().map(|input| input.read_bits().count_ones()).sum() {
+        _ if claim.vacuous => {}
+        bits @ ..=EXHAUSTIVE_BITS if 1 << bits <= cases * 16 => search.enumerate(bits),
+        _ => search.walk(cases),
+    }
+    search.findings
+}
+
+impl Search<'_> {
+    /// A wrong value says more than a broken precondition, so only that ends the search.
+    fn is_done(&self) -> bool {
+        self.findings.counterexample.as_ref().is_some_and(|found| found.failure != Failure::Undefined)
+    }
+
+    /// Runs the current inputs and says how far they are from meeting the assumptions.
+    fn try_inputs(&mut self) -> u32 {
+        let claim = self.claim;
+        claim.tape.run(&mut self.values, 0..self.assumed);
+        let unmet = claim.unmet(&self.values);
+        if unmet == 0 {
+            self.findings.cases += 1;
+            claim.tape.run(&mut self.values, self.assumed..claim.tape.len());
+            if self.values[claim.holds] == 0
+                && (self.findings.counterexample.is_none() || self.values[claim.agree] == 0)
+            {
+                self.findings.counterexample = claim.refute(&mut self.values);
+            }
+        }
+        unmet
+    }
+
+    fn enumerate(&mut self, bits: u32) {
+        let inputs = self.claim.tape.inputs.iter();
+        let places: Vec<_> = inputs
+            .flat_map(|input| {
+                (0..input.width).filter(|bit| input.read_bits() >> bit & 1 == 1).map(|bit| (input.slot, bit))
+            })
+            .collect();
+        self.findings.exhaustive = true;
+        // In Gray code, each input differs from the last in one bit.
+        for count in 1..=1u32 << bits {
+            self.try_inputs();
+            let Some(&(slot, bit)) = places.get(count.trailing_zeros() as usize).filter(|_| !self.is_done()) else {
+                break;
+            };
+            self.values[slot] ^= 1 << bit;
+        }
+    }
+
+    fn walk(&mut self, cases: usize) {
+        let inputs = &self.claim.tape.inputs;
+        let mut unmet = u32::MAX;
+        for step in 0..cases * PATIENCE {
+            if self.is_done() || self.findings.cases >= cases {
+                return;
+            }
+            if step % WALK == 0 {
+                inputs.iter().for_each(|input| self.values[input.slot] = self.sampler.number(input.width));
+                unmet = u32::MAX;
+            }
+            // Changing two inputs at once follows a condition that ties them together.
+            let changes = [(); 2].map(|()| &inputs[self.sampler.rng.usize(..inputs.len())]);
+            let before = changes.map(|input| self.values[input.slot]);
+            self.change(changes[0]);
+            if self.sampler.rng.u8(..3) == 0 {
+                self.claim.tape.run(&mut self.values, 0..self.assumed);
+                self.change(changes[1]);
+            }
+            match self.try_inputs() {
+                now if now <= unmet => unmet = now,
+                _ => changes.iter().zip(before).for_each(|(input, value)| self.values[input.slot] = value),
+            }
+        }
+    }
+
+    fn change(&mut self, input: &Input) {
+        let (rng, old) = (&mut self.sampler.rng, self.values[input.slot]);
+        let (low, width) =
+            if rng.u8(..4) == 0 { (0, input.width) } else { input.fields[rng.usize(..input.fields.len())] };
+        let nudge = [0, 0, 1, u128::MAX][rng.usize(..4)];
+        let field = match (rng.u8(..10), rng.choice(&self.comparisons)) {
+            // If the input enters one side of a comparison linearly, this makes both sides equal, or nearly.
+            (0 | 1, Some(&(x, y, compared))) => {
+                let gap = crate::term::signed(self.values[x].wrapping_sub(self.values[y]), compared) as u128;
+                (old >> low).wrapping_add(if rng.bool() { gap } else { gap.wrapping_neg() }).wrapping_add(nudge)
+            }
+            (2, _) => self.values[rng.usize(..self.values.len())].wrapping_add(nudge),
+            _ => self.sampler.number(width),
+        };
+        self.values[input.slot] = old & !(ones(width) << low) | (field & ones(width)) << low;
+    }
+}

@@ -1,0 +1,67 @@
+//! Additions and subtractions that take or give a carry.
+
+use super::flags::{self, CARRY};
+use super::table::Table;
+use super::{Kind, Operands, Register, Value};
+use crate::Arch;
+use crate::term::Term;
+
+/// Whether this back end's carry flag is set when a subtraction does not borrow.
+fn inverts_borrow(o: &Operands) -> bool {
+    matches!(o.arch, Arch::Arm | Arch::Arm64 | Arch::Ppc64 | Arch::S390x)
+}
+
+/// Whether a carry is the number 0 or 1 instead of a flag.
+fn is_number(o: &Operands) -> bool {
+    o.generic && (o.width == 64 || !matches!(o.arch, Arch::I386 | Arch::Arm))
+}
+
+/// The carry or borrow in the operand at `index`, if there is one.
+fn carry_in(o: &Operands, index: usize, borrow: bool) -> Term {
+    let bits = o.register(index).low(o.width);
+    if index >= o.args.len() {
+        Term::truth(false)
+    } else if is_number(o) {
+        o.require(bits.ule(1));
+        bits.bit(0)
+    } else {
+        bits.bit(if o.arch == Arch::S390x { 1 } else { CARRY }) ^ (borrow && inverts_borrow(o))
+    }
+}
+
+fn with_carry(o: &Operands, (result, carry): (Term, Term), borrow: bool) -> Value {
+    let flag = carry ^ (borrow && inverts_borrow(o));
+    o.int(result).and(match o.arch {
+        _ if is_number(o) => o.int(carry.zext(o.width)),
+        Arch::S390x => Register::with_junk(flag.concat(result.differs(0)), Kind::Flags(0b11)),
+        _ => flags::set(&[(CARRY, flag)]),
+    })
+}
+
+pub(super) fn define(t: &mut Table) {
+    let add = |o: &Operands| o.x().add_carry(o.y(), carry_in(o, 2, false));
+    let subtract = |o: &Operands, x: Term, y: Term| x.sub_borrow(y, carry_in(o, 2, true));
+
+    t.int("generic: Add32withcarry/32; 386: ADCL; ARM: ADC", move |o| add(o).0);
+    t.value(
+        "generic: Add32carry/32 Add32carrywithcarry/32 Add64carry; x86: ADD#carry; 386: ADCLcarry; AMD64: ADCQ;
+         ARM: ADDS ADCS; ARM64: ADDSflags ADCSflags; PPC64 S390X: ADDC ADDE",
+        move |o| with_carry(o, add(o), false),
+    );
+    t.int("generic: Sub32withcarry/32; 386: SBBL; ARM: SBC", move |o| subtract(o, o.x(), o.y()).0);
+    t.value(
+        "generic: Sub32carry/32 Sub64borrow; 386: SUBLcarry; AMD64: SUBQborrow SBBQ; ARM: SUBS;
+         ARM64: SUBSflags SBCSflags; PPC64 S390X: SUBC SUBE",
+        move |o| with_carry(o, subtract(o, o.x(), o.y()), true),
+    );
+    t.int("ARM: RSC", move |o| subtract(o, o.y(), o.x()).0);
+    t.value("ARM: RSBS", move |o| with_carry(o, subtract(o, o.y(), o.x()), true));
+    t.value("PPC64: SUBCconst", move |o| with_carry(o, subtract(o, o.c(), o.x()), true));
+    t.value("AMD64: NEGLflags/32; ARM64: NEGSflags", move |o| {
+        with_carry(o, subtract(o, Term::new(o.width, 0), o.x()), true)
+    });
+    t.value("PPC64: ADDZE", |o| with_carry(o, o.x().add_carry(Term::new(o.width, 0), carry_in(o, 1, false)), false));
+
+    t.int("ARM64: ADCzerocarry; PPC64: ADDZEzero", |o| carry_in(o, 0, false).zext(64));
+    t.int("x86: SBB#carrymask; ARM64: NGCzerocarry; PPC64: SUBZEzero", |o| carry_in(o, 0, true).sext(o.width));
+}

@@ -1,0 +1,69 @@
+//! What ops compute. A file holds a family, and a definition serves every back end that has the operation.
+//!
+//! Every value is a 64-bit register. What an op leaves unspecified there is a fresh unknown, so a rule that depends on
+//! junk is refuted. An op may state preconditions: a rule assumes those of its left side and owes those of its right.
+
+mod arithmetic;
+mod bitfield;
+mod carry;
+mod convert;
+mod flags;
+mod flags_arm;
+mod flags_code;
+mod flags_x86;
+mod float;
+mod logic;
+mod moves;
+mod operands;
+mod shift;
+mod table;
+
+pub(crate) use flags_arm::ARM64_CONDITIONS;
+pub(crate) use operands::Operands;
+pub(crate) use table::Meaning;
+
+use crate::term::Term;
+
+/// Which bits of a register carry the result.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    /// A value that a rule leaves open.
+    Open,
+    /// An integer of at most this many low bits.
+    Int(u32),
+    /// A float in these bits. All NaNs are alike.
+    Float { low: u32, width: u32 },
+    /// The flags in this mask.
+    Flags(u8),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Register {
+    pub bits: Term,
+    pub kind: Kind,
+}
+
+/// The result of an op: one register, or two for a tuple.
+#[derive(Clone, Copy)]
+pub(crate) struct Value {
+    pub first: Register,
+    pub second: Option<Register>,
+}
+
+impl Register {
+    /// `bits` below junk.
+    fn with_junk(bits: Term, kind: Kind) -> Register {
+        let extra = 64 - bits.width();
+        Register { bits: if extra == 0 { bits } else { Term::input(extra, "").concat(bits) }, kind }
+    }
+
+    fn and(self, second: Register) -> Value {
+        Value { first: self, second: Some(second) }
+    }
+}
+
+impl From<Register> for Value {
+    fn from(first: Register) -> Value {
+        Value { first, second: None }
+    }
+}

@@ -1,0 +1,121 @@
+//! Integer operations derived from the primitives.
+
+use super::{Operand, Term};
+
+impl Term {
+    pub fn all(terms: impl IntoIterator<Item = Term>) -> Term {
+        terms.into_iter().fold(Term::truth(true), |all, term| all & term)
+    }
+
+    pub fn any(terms: impl IntoIterator<Item = Term>) -> Term {
+        terms.into_iter().fold(Term::truth(false), |any, term| any | term)
+    }
+
+    pub fn low(self, width: u32) -> Term {
+        self.field(0, width)
+    }
+
+    pub fn bit(self, index: u32) -> Term {
+        self.field(index, 1)
+    }
+
+    pub fn sign(self) -> Term {
+        self.bit(self.width - 1)
+    }
+
+    pub fn zext(self, width: u32) -> Term {
+        self.resize(width, false)
+    }
+
+    pub fn sext(self, width: u32) -> Term {
+        self.resize(width, true)
+    }
+
+    pub fn differs(self, other: impl Operand) -> Term {
+        !self.equals(other)
+    }
+
+    pub fn ule(self, other: impl Operand) -> Term {
+        !other.beside(self).ult(self)
+    }
+
+    pub fn less(self, other: Term, signed: bool) -> Term {
+        if signed { self.slt(other) } else { self.ult(other) }
+    }
+
+    pub fn quotient(self, other: Term, signed: bool) -> Term {
+        if signed { self.sdiv(other) } else { self.udiv(other) }
+    }
+
+    pub fn remainder(self, other: Term, signed: bool) -> Term {
+        if signed { self.srem(other) } else { self.urem(other) }
+    }
+
+    /// An unsigned shift count of any width as one of `width` bits that shifts out as much.
+    pub fn as_count(self, width: u32) -> Term {
+        if self.width <= width {
+            return self.zext(width);
+        }
+        self.ult(width).select(self.low(width), width)
+    }
+
+    /// The upper half of the double-width product.
+    pub fn mul_high(self, other: Term, signed: bool) -> Term {
+        let wide = 2 * self.width;
+        (self.resize(wide, signed) * other.resize(wide, signed)).field(self.width, self.width)
+    }
+
+    /// The sum with a carry in, and the carry out.
+    pub fn add_carry(self, other: Term, carry: Term) -> (Term, Term) {
+        let wide = self.width + 1;
+        (self + other + carry.zext(self.width), (self.zext(wide) + other.zext(wide) + carry.zext(wide)).sign())
+    }
+
+    /// The difference with a borrow in, and the borrow out.
+    pub fn sub_borrow(self, other: Term, borrow: Term) -> (Term, Term) {
+        (self - other - borrow.zext(self.width), self.ult(other) | borrow & self.equals(other))
+    }
+
+    /// Rotates by `count` modulo the width, which is a power of two.
+    pub fn rotate_left(self, count: Term) -> Term {
+        let count = count.low(self.width.ilog2());
+        self << count.zext(self.width) | self >> (-count).zext(self.width)
+    }
+
+    pub fn rotate_right(self, count: Term) -> Term {
+        self.rotate_left(-count.low(self.width.ilog2()))
+    }
+
+    /// A mask of as many low bits as this term says.
+    pub fn low_mask(self) -> Term {
+        !(Term::new(self.width, -1) << self)
+    }
+
+    pub fn leading_zeros(self) -> Term {
+        (0..self.width)
+            .fold(Term::new(8, self.width), |n, i| self.bit(i).select(Term::new(8, self.width - 1 - i), n))
+            .zext(self.width)
+    }
+
+    pub fn trailing_zeros(self) -> Term {
+        (0..self.width).rfold(Term::new(8, self.width), |n, i| self.bit(i).select(Term::new(8, i), n)).zext(self.width)
+    }
+
+    pub fn bit_length(self) -> Term {
+        Term::new(self.width, self.width) - self.leading_zeros()
+    }
+
+    pub fn count_ones(self) -> Term {
+        (0..self.width).fold(Term::new(8, 0), |n, i| n + self.bit(i).zext(8)).zext(self.width)
+    }
+
+    /// Reverses the order of the groups of `unit` bits.
+    pub fn reverse(self, unit: u32) -> Term {
+        (1..self.width / unit).fold(self.low(unit), |high, i| high.concat(self.field(i * unit, unit)))
+    }
+
+    /// Applies `each` to every lane of `lane` bits.
+    pub fn lanes(self, lane: u32, each: impl Fn(Term) -> Term) -> Term {
+        (1..self.width / lane).fold(each(self.low(lane)), |low, i| each(self.field(i * lane, lane)).concat(low))
+    }
+}

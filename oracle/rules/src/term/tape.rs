@@ -1,0 +1,126 @@
+//! Terms copied out of the arena as straight-line code.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::{ARENA, Op, Term, number, ones};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Step {
+    pub op: Op,
+    pub width: u32,
+    /// The width of the first operand.
+    pub from: u32,
+    pub args: [usize; 3],
+    pub arity: usize,
+}
+
+/// An unknown of a tape.
+pub(crate) struct Input {
+    pub name: String,
+    pub slot: usize,
+    pub width: u32,
+    /// The ranges of bits that the tape reads, as lowest bit and width.
+    pub fields: Vec<(u32, u32)>,
+}
+
+/// Steps in the order of evaluation. A slice of numbers with a slot for each step holds one run.
+#[derive(Default)]
+pub(crate) struct Tape {
+    pub(super) steps: Vec<Step>,
+    pub inputs: Vec<Input>,
+}
+
+impl Tape {
+    /// Copies what `roots` need, in their order, and gives the slot of each.
+    pub fn record(roots: &[Term]) -> (Tape, Vec<usize>) {
+        let mut tape = Tape::default();
+        let mut slots = FxHashMap::default();
+        let mut pending: Vec<Term> = roots.iter().rev().copied().collect();
+        while let Some(&term) = pending.last() {
+            let args = term.node().args.into_iter().flatten();
+            if let Some(missing) = args.clone().find(|arg| !slots.contains_key(arg)) {
+                pending.push(missing);
+                continue;
+            }
+            pending.pop();
+            if !slots.contains_key(&term) {
+                let slot = tape.push(term, &args.map(|arg| slots[&arg]).collect::<Vec<_>>());
+                slots.insert(term, slot);
+            }
+        }
+        let roots: Vec<usize> = roots.iter().map(|root| slots[root]).collect();
+        roots.iter().for_each(|&slot| tape.note_read(slot, None));
+        (tape, roots)
+    }
+
+    fn push(&mut self, term: Term, args: &[usize]) -> usize {
+        let (op, width, slot) = (term.node().op, term.width, self.steps.len());
+        if let Op::Input(index) = op {
+            let name = ARENA.with_borrow(|arena| arena.input_names[index as usize].clone());
+            self.inputs.push(Input { name, slot, width, fields: vec![] });
+        }
+        for &arg in args {
+            self.note_read(arg, if let Op::Extract { low } = op { Some((low, width)) } else { None });
+        }
+        let from = args.first().map_or(width, |&arg| self.steps[arg].width);
+        let padded = std::array::from_fn(|i| args.get(i).copied().unwrap_or(0));
+        self.steps.push(Step { op, width, from, args: padded, arity: args.len() });
+        slot
+    }
+
+    fn note_read(&mut self, slot: usize, field: Option<(u32, u32)>) {
+        if let Some(input) = self.inputs.iter_mut().find(|input| input.slot == slot) {
+            let field = field.unwrap_or((0, input.width));
+            if !input.fields.contains(&field) {
+                input.fields.push(field);
+            }
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// Computes `range` of the slots from the inputs and earlier slots in `values`.
+    pub fn run(&self, values: &mut [u128], range: Range<usize>) {
+        for (slot, step) in range.clone().zip(&self.steps[range]) {
+            if !matches!(step.op, Op::Input(_)) {
+                let [x, y, z] = step.args;
+                values[slot] = number::apply(step.op, step.width, step.from, [values[x], values[y], values[z]]);
+            }
+        }
+    }
+
+    /// How far the truth value in `slot` is from holding in a run: 0 if it holds, and least for a near equality.
+    pub fn distance(&self, values: &[u128], slot: usize) -> u32 {
+        const UNMET: u32 = 128;
+        match self.steps[slot] {
+            _ if values[slot] == 1 => 0,
+            Step { op: Op::Eq, args: [x, y, _], .. } => UNMET + (values[x] ^ values[y]).count_ones(),
+            _ => UNMET,
+        }
+    }
+
+    pub fn constants(&self) -> impl Iterator<Item = u128> {
+        self.steps.iter().filter_map(|step| if let Op::Const(bits) = step.op { Some(bits) } else { None })
+    }
+
+    /// The pairs of slots that are compared with each other, and their width.
+    pub fn comparisons(&self) -> impl Iterator<Item = (usize, usize, u32)> {
+        let compares = |step: &&Step| matches!(step.op, Op::Eq | Op::Ult | Op::Slt);
+        self.steps.iter().filter(compares).map(|step| (step.args[0], step.args[1], step.from))
+    }
+
+    pub fn has_floats(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step.op, Op::Float(_)))
+    }
+}
+
+impl Input {
+    /// The bits that the tape reads.
+    pub fn read_bits(&self) -> u128 {
+        self.fields.iter().fold(0, |mask, &(low, width)| mask | ones(width) << low)
+    }
+}

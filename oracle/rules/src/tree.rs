@@ -1,0 +1,178 @@
+//! A Go source tree: its rule files, the facts of its ops and its helper functions.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::go::{Source, Syntax};
+use crate::{Arch, Error, Pattern, Rule, read};
+
+const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// What the tree's `*Ops.go` files say about an op or a block.
+#[derive(Clone, Debug, Default)]
+pub struct OpFacts {
+    /// Whether it is machine-independent.
+    pub generic: bool,
+    /// The number of operands, unless that varies.
+    pub arity: Option<usize>,
+    /// The kind of aux value, such as `Int32` or `SymOff`; empty if it has none.
+    pub aux: String,
+    /// Whether its first two operands commute.
+    pub commutative: bool,
+    /// Whether it is declared to give a pair of results.
+    pub tuple: bool,
+    /// Whether it ends a block instead of giving a value.
+    pub block: bool,
+    /// Whether it is declared to touch memory, call or have side effects.
+    pub memory: bool,
+    /// Whether it is declared among the SIMD ops.
+    pub simd: bool,
+}
+
+type Ops = FxHashMap<String, OpFacts>;
+
+/// The compiler sources of a GOROOT, Go 1.20 or later. Files are read as they are needed and never written.
+pub struct GoTree {
+    generator: PathBuf,
+    ops: [OnceLock<Result<Ops, String>>; Arch::ALL.len()],
+    pub(crate) source: Source,
+}
+
+impl GoTree {
+    /// Opens the tree at `goroot`.
+    pub fn open(goroot: &Path) -> Result<GoTree, Error> {
+        let ssa = goroot.join("src/cmd/compile/internal/ssa");
+        let generator = ssa.join("_gen");
+        if !generator.join("genericOps.go").is_file() {
+            return Err(Error::file(goroot, "not a GOROOT of Go 1.20 or later: no src/cmd/compile/internal/ssa/_gen"));
+        }
+        let source = Source::read(&ssa, &goroot.join("src/cmd/internal/obj/s390x"))?;
+        Ok(GoTree { generator, ops: Default::default(), source })
+    }
+
+    /// The tree's own `.rules` files, sorted.
+    pub fn rule_files(&self) -> Result<Vec<PathBuf>, Error> {
+        list(&self.generator, |name| name.ends_with(".rules"))
+    }
+
+    /// Reads the rules of a file, which need not be in the tree. Its name gives the architecture.
+    pub fn read_rules(&self, path: &Path) -> Result<Vec<Rule>, Error> {
+        self.parse_rules(path, &read_text(path)?)
+    }
+
+    /// As [`GoTree::read_rules`], for a file whose content is `source`.
+    pub fn parse_rules(&self, path: &Path, source: &str) -> Result<Vec<Rule>, Error> {
+        let rules = read::parse(path, source)?;
+        for rule in &rules {
+            self.ops(Arch::Generic).and(self.ops(rule.arch)).map_err(|cause| Error::file(&self.generator, cause))?;
+            self.verify(rule).map_err(|cause| Error::Rule { path: path.into(), line: rule.line, cause })?;
+        }
+        Ok(rules)
+    }
+
+    /// The facts of `op` as a rule of `arch` names it.
+    pub fn op(&self, arch: Arch, op: &str) -> Option<&OpFacts> {
+        [arch, Arch::Generic].into_iter().find_map(|arch| self.ops(arch).ok()?.get(op))
+    }
+
+    /// The names of the ops that `arch` declares, sorted.
+    pub fn op_names(&self, arch: Arch) -> Vec<&str> {
+        self.ops(arch)
+            .into_iter()
+            .flatten()
+            .filter(|(_, facts)| !facts.block)
+            .map(|(name, _)| &name[..])
+            .sorted()
+            .collect()
+    }
+
+    fn verify(&self, rule: &Rule) -> Result<(), String> {
+        if self.op(rule.arch, &rule.left.op).is_some_and(|facts| facts.block) {
+            return Ok(());
+        }
+        for application in rule.applications() {
+            let (op, given) = (&application.op, application.args.len());
+            let facts = self.op(rule.arch, op).ok_or_else(|| {
+                format!("unknown op `{op}` for {}, the architecture that the file's name gives", rule.arch)
+            })?;
+            // A pattern with no operands matches whatever they are.
+            let open = application.ellipsis || application.variadic || given == 0;
+            if let Some(arity) = facts.arity.filter(|&arity| arity != given && !open) {
+                return Err(format!("`{op}` takes {arity} operands, not {given}"));
+            }
+            if facts.aux.is_empty() && (application.auxint.is_some() || application.aux.is_some()) {
+                return Err(format!("`{op}` has no aux value"));
+            }
+        }
+        match &rule.right {
+            Pattern::Code(code) if code.text == "_" => Err("`_` cannot be a result".into()),
+            _ => Ok(()),
+        }
+    }
+
+    fn ops(&self, arch: Arch) -> Result<&Ops, &String> {
+        self.ops[arch as usize].get_or_init(|| self.read_ops(arch).map_err(|error| error.to_string())).as_ref()
+    }
+
+    fn read_ops(&self, arch: Arch) -> Result<Ops, Error> {
+        let wanted = format!("{arch}ops.go").to_lowercase();
+        let mut ops = Ops::default();
+        for path in list(&self.generator, |name| name.trim_start_matches("simd").to_lowercase() == wanted)? {
+            let simd = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("simd"));
+            let file = Syntax::file(&read_text(&path)?).map_err(|cause| Error::file(&path, cause))?;
+            for table in file.find_all("composite_literal") {
+                let element = table.get("type").map(Syntax::leaves).unwrap_or_default();
+                let Some(body) = table.get("body").filter(|_| element == "opData" || element == "blockData") else {
+                    continue;
+                };
+                let base =
+                    OpFacts { generic: arch == Arch::Generic, block: element == "blockData", simd, ..<_>::default() };
+                for (name, facts) in body.children.iter().filter_map(|entry| describe(entry, base.clone())) {
+                    ops.entry(name).or_insert(facts);
+                }
+            }
+        }
+        Ok(ops)
+    }
+}
+
+fn describe(entry: &Syntax, base: OpFacts) -> Option<(String, OpFacts)> {
+    let pairs = entry.find_all("keyed_element").into_iter().filter_map(|pair| pair.children.iter().collect_tuple());
+    let fields: FxHashMap<_, _> = pairs.map(|(key, value)| (key.leaves(), value.leaves().replace('"', ""))).collect();
+    let field = |key: &str| fields.get(key).map_or("", String::as_str);
+    let effects = ["call", "hasSideEffects", "faultOnNilArg0", "faultOnNilArg1", "nilCheck"];
+    let facts = OpFacts {
+        arity: fields.get("argLength").map_or(Some(0), |count| count.parse().ok()),
+        aux: field("aux").into(),
+        tuple: field("typ").starts_with('('),
+        commutative: field("commutative") == "true",
+        memory: field("typ").contains("Mem")
+            || !["", "Addr", "None"].contains(&field("symEffect"))
+            || effects.into_iter().any(|effect| field(effect) == "true"),
+        ..base
+    };
+    Some((fields.get("name")?.clone(), facts))
+}
+
+/// The files of `folder` whose names pass `keep`, sorted.
+pub(crate) fn list(folder: &Path, keep: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>, Error> {
+    let entries: Vec<_> = folder.read_dir().and_then(Iterator::collect).map_err(|cause| Error::file(folder, cause))?;
+    Ok(entries.iter().filter(|entry| keep(&entry.file_name().to_string_lossy())).map(|e| e.path()).sorted().collect())
+}
+
+/// Reads a file of bounded size. Bytes that are not UTF-8 are replaced, so that they do no harm in a comment.
+pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
+    let mut bytes = vec![];
+    let read = std::fs::File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+    if read.map_err(|cause| Error::file(path, cause))? as u64 > MAX_FILE_BYTES {
+        return Err(Error::file(path, format!("larger than {} MiB", MAX_FILE_BYTES >> 20)));
+    }
+    if bytes.contains(&0) {
+        return Err(Error::file(path, "not UTF-8 text"));
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
