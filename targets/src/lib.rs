@@ -60,6 +60,11 @@ pub struct Compiler {
     pub contract: &'static Contract,
     /// How many programs make a batch worth its fixed costs.
     pub batch: usize,
+    /// How many candidates a reduction tries at once, for the same reason.
+    pub candidates: usize,
+    /// Whether all its targets get the same programs. When compiling is most of the cost, each target is better
+    /// spent on programs of its own.
+    pub shares_programs: bool,
     /// Whether it is a library. It can then take its process down, so it is run in a [`worker`].
     pub is_linked_in: bool,
 }

@@ -5,13 +5,21 @@ use crate::{Sample, numbers};
 use itertools::Itertools;
 use lockstep_ir::{Column, Element, Op, Program, Table, Type};
 
-/// Parameters with this many bits in all get every combination of values.
-const EXHAUSTIVE_BITS: usize = 8;
+const THOROUGH_ROWS: usize = 512;
 
-/// At least `rows` rows for the entry function, unless fewer are all there are. The same seed gives the same rows.
+/// Every input if there are at most two bytes of it to a lane, and otherwise many rows.
+pub fn thorough_inputs(program: &Program, seed: u64) -> Table {
+    let types = program.entry().parameters().collect_vec();
+    let has_bytes = types.iter().all(|ty| ty.element().width() <= 8) && types.iter().map(|ty| ty.count()).all_equal();
+    let is_small = has_bytes && types.iter().map(|ty| ty.element().width()).sum::<u32>() <= 16;
+    let lanes = types.iter().map(|ty| ty.count()).sum::<usize>();
+    if is_small && lanes <= 32 { exhaustive(&types) } else { inputs_for(program, (THOROUGH_ROWS * 64 / lanes.max(64)).max(1), seed) }
+}
+
+/// This many rows for the entry function, or every input if that is at most a byte. The same seed gives the same rows.
 pub fn inputs_for(program: &Program, rows: usize, seed: u64) -> Table {
     let types = program.entry().parameters().collect_vec();
-    if types.iter().map(|ty| ty.width()).sum::<usize>() <= EXHAUSTIVE_BITS && types.iter().all(|ty| ty.is_scalar()) {
+    if types.iter().map(|ty| ty.width()).sum::<usize>() <= 8 && types.iter().all(|ty| ty.is_scalar()) {
         return exhaustive(&types);
     }
     let source = &mut fastrand::Rng::with_seed(seed);
@@ -40,7 +48,7 @@ pub fn inputs_for(program: &Program, rows: usize, seed: u64) -> Table {
 }
 
 /// Every combination of elements. Vectors must have the same number of lanes, and get a combination in each.
-pub fn exhaustive(types: &[&Type]) -> Table {
+fn exhaustive(types: &[&Type]) -> Table {
     let combinations = 1_usize << types.iter().map(|ty| ty.element().width()).sum::<u32>();
     let lanes = types.first().map_or(1, |ty| ty.count());
     let (rows, mut shift) = (combinations.div_ceil(lanes), 0);

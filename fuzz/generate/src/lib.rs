@@ -23,7 +23,7 @@ mod vocabulary;
 
 use arbitrary::Unstructured;
 use choose::Choose;
-pub use inputs::{bind, inputs_for};
+pub use inputs::{bind, inputs_for, thorough_inputs};
 use lockstep_ir::{Program, Table};
 pub use sweep::Sweep;
 pub use vocabulary::Vocabulary;

@@ -1,7 +1,7 @@
 //! Systematic coverage, which chance would leave gaps in: every op alone, every 8-bit op on every input, and
 //! multiplication, division and remainder by each of many constants.
 
-use crate::inputs::{exhaustive, inputs_for};
+use crate::inputs::thorough_inputs;
 use crate::vocabulary::{Form, Vocabulary};
 use crate::Sample;
 use itertools::Itertools;
@@ -10,8 +10,6 @@ use lockstep_ir::{Attribute, Attributes, Element};
 
 const BY_CONSTANTS: [&str; 5] = ["arith.muli", "arith.divsi", "arith.divui", "arith.remsi", "arith.remui"];
 const CONSTANTS_PER_PROGRAM: usize = 8;
-const EXHAUSTIVE_BITS: u32 = 16;
-const ROWS: usize = 256;
 
 /// A prime above any sweep's length. Stepping by it visits every item once, and mixes their kinds.
 const STRIDE: u64 = 1_000_003;
@@ -55,10 +53,7 @@ impl Sweep {
             None => form.attributes(&mut fastrand::Rng::with_seed(seed)),
         };
         let program = form.alone(&attributes, constants);
-        let types = program.entry().parameters().collect_vec();
-        let has_bytes = types.iter().all(|ty| ty.element().width() <= 8) && types.iter().map(|ty| ty.count()).all_equal();
-        let is_small = has_bytes && types.iter().map(|ty| ty.element().width()).sum::<u32>() <= EXHAUSTIVE_BITS;
-        Sample { inputs: if is_small { exhaustive(&types) } else { inputs_for(&program, ROWS, seed) }, program }
+        Sample { inputs: thorough_inputs(&program, seed), program }
     }
 }
 

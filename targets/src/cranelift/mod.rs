@@ -25,7 +25,7 @@ use runner::Runner;
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
-static COMPILER: Compiler = Compiler { name: "cranelift", contract: &contract::WASM, batch: 128, is_linked_in: true };
+static COMPILER: Compiler = Compiler { name: "cranelift", contract: &contract::WASM, batch: 128, candidates: 12, shares_programs: true, is_linked_in: true };
 
 const MAX_CACHED_TRAMPOLINES: usize = 1024;
 

@@ -11,7 +11,7 @@ use lockstep_interp::contract;
 use lockstep_ir::{Literal, Outcome, Program, Trap};
 use wasmtime::{Config, Engine, Func, Instance, Module, OptLevel, Store, Strategy, Val, ValType};
 
-static COMPILER: Compiler = Compiler { name: "wasmtime", contract: &contract::WASM, batch: 192, is_linked_in: true };
+static COMPILER: Compiler = Compiler { name: "wasmtime", contract: &contract::WASM, batch: 192, candidates: 12, shares_programs: true, is_linked_in: true };
 
 const JOBS_PER_MODULE: usize = 32;
 

@@ -54,12 +54,13 @@ impl Reduction {
         trials.filter(|trial| weight(trial, 0) < limit).take(count).collect()
     }
 
-    /// Goes on from the smallest of the candidates that failed, each given with its failing row.
-    pub fn adopt<'a>(&mut self, failed: impl Iterator<Item = (&'a Trial, usize)>) {
-        let smaller = failed.filter(|&(trial, row)| weight(trial, row) < weight(&self.best, 0));
-        if let Some((trial, row)) = smaller.min_by_key(|&(trial, row)| weight(trial, row)) {
-            *self = Reduction { tried: std::mem::take(&mut self.tried), ..Reduction::new(trial, row, self.contract) };
-        }
+    /// Goes on from the smallest of the candidates that failed, each given with its failing row. Gives its position,
+    /// unless none is an improvement.
+    pub fn adopt<'a>(&mut self, failed: impl Iterator<Item = (&'a Trial, usize)>) -> Option<usize> {
+        let smaller = failed.enumerate().filter(|&(_, (trial, row))| weight(trial, row) < weight(&self.best, 0));
+        let (position, (trial, row)) = smaller.min_by_key(|&(_, (trial, row))| weight(trial, row))?;
+        *self = Reduction { tried: std::mem::take(&mut self.tried), ..Reduction::new(trial, row, self.contract) };
+        Some(position)
     }
 }
 

@@ -1,0 +1,182 @@
+//! The record of one fault in a compiler.
+
+use crate::Record;
+use itertools::Itertools;
+use lockstep_interp::Verdict;
+use lockstep_ir::{Literal, Outcome};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use std::fmt::{self, Display};
+
+/// One cause, however many programs and targets showed it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Finding {
+    /// [`RUN_FORMAT`](crate::RUN_FORMAT).
+    pub version: u32,
+    /// The name of its folder.
+    pub id: String,
+    /// The kind of fault.
+    pub verdict: Verdict,
+    /// Whether it is on the list of known issues, under its ID.
+    pub known: bool,
+    /// The target that showed it first.
+    pub target: String,
+    /// That compiler's version.
+    pub compiler_version: String,
+    /// What went wrong there.
+    #[serde(flatten)]
+    pub evidence: Evidence,
+    /// The targets on which it has been seen.
+    pub failing: Vec<String>,
+    /// The targets that run the reduced case correctly.
+    pub agreeing: Vec<String>,
+    /// The ops that the reduced case needs.
+    pub cause: Vec<String>,
+    /// The size of the reduced case, without constants and terminators.
+    pub ops: usize,
+    /// How many times it was met.
+    pub occurrences: u64,
+    /// The reduced case, as MLIR.
+    pub case: String,
+    /// A test that needs no Lockstep.
+    pub reproducer: Option<Reproducer>,
+}
+
+/// A file beside `case.mlir`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reproducer {
+    /// Its name.
+    pub file_name: String,
+    /// The command line that runs it.
+    pub command: String,
+    /// Its contents.
+    pub text: String,
+}
+
+/// What a target did.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Evidence {
+    /// How the program was put to the compiler.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mode: Option<String>,
+    /// Why there are no results.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// The call whose outcome differs.
+    #[serde(flatten)]
+    pub difference: Option<Difference>,
+}
+
+/// One call, and two outcomes of it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Difference {
+    /// The arguments.
+    pub input: Vec<Shown>,
+    /// The outcome that is right.
+    pub expected: Vec<Shown>,
+    /// All that the contract allows, when that is more than one outcome.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub allowed: Option<String>,
+    /// The outcome that was seen.
+    pub actual: Vec<Shown>,
+}
+
+/// A value or a trap, as text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shown {
+    /// The value's type, or `trap`.
+    #[serde(rename = "type")]
+    pub ty: String,
+    /// The value in decimal, or the trap's name.
+    pub value: String,
+    /// The value's bits.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hex: Option<String>,
+}
+
+impl Shown {
+    /// Some values.
+    pub fn values(values: &[Literal]) -> Vec<Shown> {
+        values.iter().map(|value| Shown { ty: value.ty.to_string(), value: value.decimal(), hex: Some(value.hex()) }).collect()
+    }
+
+    /// The values that a call returned, or its trap.
+    pub fn outcome(outcome: &Outcome) -> Vec<Shown> {
+        match outcome {
+            Outcome::Values(values) => Shown::values(values),
+            Outcome::Trap(trap) => vec![Shown { ty: "trap".into(), value: trap.name().into(), hex: None }],
+        }
+    }
+}
+
+impl Finding {
+    /// An ID that says what kind of fault it is, and is the same wherever the same `key` is found.
+    pub fn id_for(compiler: &str, verdict: Verdict, key: &str) -> String {
+        format!("{compiler}-{verdict}-{:.8x}", Sha256::digest(key))
+    }
+
+    /// The finding as a line of `--json`.
+    pub fn record(&self) -> Record {
+        let (target, id, case) = (Some(self.target.clone()), Some(self.id.clone()), Some(self.case.clone()));
+        Record { target, id, known: Some(self.known), case, evidence: self.evidence.clone(), ..Record::new(self.verdict) }
+    }
+
+    /// One line about it.
+    pub fn headline(&self) -> String {
+        let known = if self.known { "known " } else { "" };
+        format!("{known}{} on {}: {}", self.verdict, self.target, self.id)
+    }
+}
+
+/// The part of a compiler's message that stays the same from program to program: its first line, with no numbers other
+/// than line numbers, and without the instruction that it quotes in parentheses.
+pub fn signature(message: &str) -> String {
+    let (mut kept, mut depth) = (String::new(), 0_u32);
+    for c in message.lines().next().unwrap_or_default().chars() {
+        let is_line_number = kept.trim_end_matches(|c: char| c.is_ascii_digit()).ends_with("line ");
+        match c {
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            _ if depth > 0 || c.is_ascii_digit() && !is_line_number => {}
+            _ => kept.push(c),
+        }
+    }
+    kept
+}
+
+fn field(f: &mut fmt::Formatter, name: &str, text: impl Display) -> fmt::Result {
+    writeln!(f, "  {name:9} {}", text.to_string().lines().format("\n            "))
+}
+
+impl Display for Shown {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.hex {
+            Some(hex) => write!(f, "{} : {}  ({hex})", self.value, self.ty),
+            None => write!(f, "{} {}", self.ty, self.value),
+        }
+    }
+}
+
+impl Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.mode.iter().try_for_each(|mode| field(f, "mode", mode))?;
+        self.message.iter().try_for_each(|message| field(f, "message", message))?;
+        let Some(Difference { input, expected, allowed, actual }) = &self.difference else { return Ok(()) };
+        let list = |values: &[Shown]| if values.is_empty() { "nothing".into() } else { values.iter().join("\n") };
+        field(f, "input", list(input))?;
+        field(f, "expected", list(expected))?;
+        allowed.iter().try_for_each(|allowed| field(f, "allowed", allowed))?;
+        field(f, "actual", list(actual))
+    }
+}
+
+impl Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "{}", self.headline())?;
+        field(f, "program", self.case.lines().filter(|line| !line.starts_with("//")).format("\n"))?;
+        self.evidence.fmt(f)?;
+        field(f, "fails on", self.failing.join(", "))?;
+        field(f, "agrees on", if self.agreeing.is_empty() { "no other target that was tried".into() } else { self.agreeing.join(", ") })?;
+        self.reproducer.iter().try_for_each(|reproducer| field(f, "reproduce", &reproducer.command))
+    }
+}

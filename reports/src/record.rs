@@ -1,0 +1,79 @@
+//! One result of a command: a line of `--json`, or a few lines of text.
+
+use crate::{Evidence, Shown};
+use lockstep_interp::Tally;
+use serde::Serialize;
+use std::fmt::{self, Display};
+
+/// What was found out about one function, on the reference or on one target.
+#[derive(Clone, Debug, Default, Serialize)]
+#[allow(missing_docs, reason = "`docs/commands.md` describes each field")]
+pub struct Record {
+    pub verdict: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub function: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub known: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub programs: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checks: Option<Tally>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub liberties: Vec<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arguments: Option<Vec<Shown>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub results: Option<Vec<Shown>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub case: Option<String>,
+    #[serde(flatten)]
+    pub evidence: Evidence,
+}
+
+impl Record {
+    /// A record with only a verdict.
+    pub fn new(verdict: impl Display) -> Record {
+        Record { verdict: verdict.to_string(), ..Record::default() }
+    }
+
+    /// The same record, with a message.
+    pub fn saying(mut self, message: impl Display) -> Record {
+        self.evidence.message = Some(message.to_string());
+        self
+    }
+}
+
+impl Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.file.iter().try_for_each(|file| write!(f, "{file}:"))?;
+        self.line.iter().try_for_each(|line| write!(f, "{line}:"))?;
+        self.function.iter().try_for_each(|function| write!(f, " @{}:", function.escape_debug()))?;
+        write!(f, " {}{}", if self.known == Some(true) { "known " } else { "" }, self.verdict)?;
+        self.target.iter().try_for_each(|target| write!(f, " on {target}"))?;
+        self.id.iter().try_for_each(|id| write!(f, ": {id}"))?;
+        if let Some(tally) = self.checks.filter(|tally| tally.checks() > 0) {
+            let counts = [(tally.agree, "agree"), (tally.legal, "legal"), (tally.unspecified, "unspecified"), (tally.wrong, "wrong")];
+            let counts: Vec<_> = counts.iter().filter(|(count, _)| *count > 0).map(|(count, name)| format!("{count} {name}")).collect();
+            write!(f, " (results: {})", counts.join(", "))?;
+        }
+        if !self.liberties.is_empty() {
+            write!(f, ", by {}", self.liberties.join(" and "))?;
+        }
+        if let (Some(arguments), Some(results)) = (&self.arguments, &self.results) {
+            let list = |values: &[Shown]| itertools::join(values.iter().map(|value| &value.value), ", ");
+            write!(f, ": ({}) -> {}", list(arguments), itertools::join(results, ", "))?;
+        }
+        match &self.evidence {
+            Evidence { mode: None, message: Some(message), difference: None } => writeln!(f, ": {message}"),
+            evidence => write!(f, "\n{evidence}"),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The work on one batch: generate, compare, reduce.
+
+use super::schedule::Batch;
+use crate::compare::{Comparison, compare};
+use crate::triage::{Reduced, reduce};
+use itertools::Itertools;
+use lockstep_generate::STEPS;
+use lockstep_interp::{Tally, Trial, Verdict};
+use lockstep_targets::Sessions;
+use lockstep_targets::catalog::Entry;
+use std::collections::HashMap;
+use std::sync::Mutex;
+
+/// A target that gets most programs wrong would otherwise spend the whole campaign on reducing.
+const MAX_REDUCED_PER_BATCH: usize = 48;
+
+/// For each target and signature, the earliest batch that is known to reduce such a crash. Later ones need not.
+pub type Claims = Mutex<HashMap<(usize, String), u64>>;
+
+/// What one target did with a batch.
+pub struct Report {
+    /// A position in the campaign's targets.
+    pub target: usize,
+    pub verdicts: Vec<Verdict>,
+    pub tally: Tally,
+    pub reduced: Vec<Reduced>,
+    /// The signatures of crashes and refusals that were left to an earlier one.
+    pub repeats: Vec<String>,
+    pub unexamined: usize,
+}
+
+pub fn run(batch: &Batch, targets: &[Entry], sessions: &mut Sessions, claims: &Claims, stops: impl Fn() -> bool) -> anyhow::Result<Vec<Report>> {
+    let contract = targets[batch.targets[0]].target.compiler().contract;
+    let trial = |(sample, random): (lockstep_generate::Sample, u64)| Some((Trial::new(sample.program, sample.inputs, contract, STEPS).ok()?, random));
+    let trials = batch.numbers.clone().filter_map(|number| trial(batch.sample(number))).collect_vec();
+    let mut reports = Vec::new();
+    for &position in batch.targets {
+        if stops() && !reports.is_empty() {
+            break;
+        }
+        let (target, modes) = (&*targets[position].target, targets[position].target.modes().len());
+        let runs = trials.iter().map(|(trial, random)| (trial, (*random as u32 as usize + position) % modes)).collect_vec();
+        let comparisons = compare(sessions, target, &runs)?;
+        let failures = runs.iter().map(|&(trial, _)| trial).zip(&comparisons).filter(|(_, comparison)| comparison.verdict().is_finding());
+        let failures = failures.sorted_by_cached_key(|(trial, _)| trial.program.size());
+
+        let (mut wrong, crashes): (Vec<_>, Vec<_>) = failures.partition(|(_, comparison)| comparison.actual.is_ok());
+        let (mut chosen, repeats): (Vec<_>, Vec<_>) = crashes.into_iter().partition(|(_, crash)| claim(claims, position, crash, batch.index));
+        let unexamined = wrong.len().saturating_sub(MAX_REDUCED_PER_BATCH);
+        chosen.extend(wrong.drain(..wrong.len() - unexamined));
+
+        let mut tally = Tally::default();
+        comparisons.iter().for_each(|comparison| tally += comparison.judgement.tally);
+        reports.push(Report {
+            target: position,
+            verdicts: comparisons.iter().map(Comparison::verdict).collect(),
+            tally,
+            reduced: reduce(sessions, target, &chosen)?,
+            repeats: repeats.iter().filter_map(|(_, crash)| crash.signature()).collect(),
+            unexamined,
+        });
+    }
+    Ok(reports)
+}
+
+/// Whether this crash is the first of its kind, as far as is known. The first of all is always told so.
+fn claim(claims: &Claims, target: usize, crash: &Comparison, batch: u64) -> bool {
+    let mut claims = claims.lock().expect("no thread panics while it holds the lock");
+    let earliest = claims.entry((target, crash.signature().unwrap_or_default())).or_insert(u64::MAX);
+    let is_first = batch < *earliest;
+    *earliest = batch.min(*earliest);
+    is_first
+}

@@ -1,0 +1,91 @@
+//! `lockstep check`.
+
+use super::eval::broken_expectation;
+use super::source::{Subject, for_each_subject};
+use super::{Context, Status};
+use crate::compare::compare_thoroughly;
+use crate::ledger::Ledger;
+use crate::triage::reduce;
+use itertools::Itertools;
+use lockstep_reports::{KnownIssues, Record, RunFolder};
+use lockstep_targets::catalog::Entry;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Case files, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Also reduce each finding, and write it to this folder with its reproducer
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Status> {
+    context.selector.named(&context.requested)?;
+    let (folder, none) = (arguments.out.as_deref().map(RunFolder::create).transpose()?, KnownIssues::default());
+    let mut ledger = folder.is_some().then(|| Ledger::new(&none));
+    let status = for_each_subject(&arguments.paths, context, |subject, context| match context.select(&subject.case.targets) {
+        Ok(selection) => check(subject, &selection.ready, ledger.as_mut(), context, Context::report),
+        Err(error) => {
+            eprintln!("{}: error: {error:#}", subject.file.display());
+            context.print(&subject.record("unsupported").saying(error), "").map(|()| Status::BadInput)
+        }
+    })?;
+    if let Some((folder, ledger)) = folder.zip(ledger) {
+        ledger.findings.iter().try_for_each(|finding| folder.write_finding(finding))?;
+    }
+    Ok(status)
+}
+
+/// Compares one function on each target, in every mode. With a ledger, failures are reduced and filed, and one that is a
+/// known issue does not count.
+pub fn check(
+    subject: &Subject,
+    targets: &[Entry],
+    mut ledger: Option<&mut Ledger>,
+    context: &mut Context,
+    mut tell: impl FnMut(&Context, &Record) -> anyhow::Result<()>,
+) -> anyhow::Result<Status> {
+    let mut status = Status::Unchecked;
+    for (_, entries) in &targets.iter().chunk_by(|entry| entry.target.compiler().contract.name) {
+        let entries = entries.collect_vec();
+        let trials = match subject.trials(entries[0].target.compiler().contract) {
+            Ok(trials) => trials,
+            Err(why) => {
+                entries.iter().try_for_each(|entry| tell(context, &Record { target: Some(entry.label.clone()), ..subject.unsupported(&why) }))?;
+                continue;
+            }
+        };
+        for record in (0..subject.case.calls.len()).filter_map(|row| broken_expectation(subject, &trials[0], row)) {
+            tell(context, &record)?;
+            status = Status::Finding;
+        }
+        for entry in entries {
+            let (trial, comparison) = compare_thoroughly(&mut context.sessions, &*entry.target, &trials)?;
+            let (judgement, is_finding) = (&comparison.judgement, comparison.verdict().is_finding());
+            let mut record = Record {
+                target: Some(entry.label.clone()),
+                checks: Some(judgement.tally),
+                liberties: judgement.liberties.names(),
+                evidence: comparison.evidence(&*entry.target, trial),
+                ..subject.record(judgement.verdict)
+            };
+            if trials[0].endless > 0 && record.evidence.message.is_none() {
+                record = record.saying(format!("{} generated inputs ran too long, and are unchecked", trials[0].endless));
+            }
+            if let Some(ledger) = ledger.as_deref_mut().filter(|_| is_finding) {
+                let reduced = reduce(&mut context.sessions, &*entry.target, &[(trial, &comparison)])?;
+                let index = ledger.file(&mut context.sessions, entry, &reduced[0], targets)?.index;
+                (record.id, record.known) = (Some(ledger.findings[index].id.clone()), Some(ledger.findings[index].known));
+            }
+            tell(context, &record)?;
+            status = status.max(match is_finding {
+                true if record.known != Some(true) => Status::Finding,
+                false if judgement.tally.checks() == 0 => Status::Unchecked,
+                _ => Status::Clean,
+            });
+        }
+    }
+    Ok(status)
+}

@@ -1,0 +1,56 @@
+//! `lockstep reduce`.
+
+use super::check::check;
+use super::source::{decode, read_bytes, subjects};
+use super::{Context, Status};
+use crate::harness::Decoder;
+use crate::ledger::Ledger;
+use itertools::Itertools;
+use lockstep_ir::Case;
+use lockstep_reports::{KnownIssues, RunFolder};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A case, or an artifact of `cargo fuzz`
+    file: PathBuf,
+    /// Also write each finding to this folder, with its reproducer
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub fn run(Arguments { file, out }: &Arguments, context: &mut Context) -> anyhow::Result<Status> {
+    let (bytes, folder) = (read_bytes(file)?, out.as_deref().map(RunFolder::create).transpose()?);
+    let cases = match lockstep_interp::parse(&decode(&bytes)).into_iter().collect::<Result<Vec<_>, _>>() {
+        Ok(cases) if !cases.is_empty() => cases,
+        _ if file.extension().is_none() => artifact_cases(file, &bytes, context)?,
+        Ok(_) => return context.refuse(file, Some(1), "there is no function in this file"),
+        Err(error) => return context.refuse(file, Some(error.line), error.message),
+    };
+    let (none, mut status) = (KnownIssues::default(), Status::Unchecked);
+    let mut ledger = Ledger::new(&none);
+    for subject in cases.into_iter().flat_map(|case| subjects(file, case)) {
+        let targets = context.select(&subject.case.targets)?.ready;
+        let broken_expectations = |context: &Context, record: &lockstep_reports::Record| if record.target.is_none() { context.report(record) } else { Ok(()) };
+        status = status.max(check(&subject, &targets, Some(&mut ledger), context, broken_expectations)?);
+    }
+    for (position, finding) in ledger.findings.iter().enumerate() {
+        folder.iter().try_for_each(|folder| folder.write_finding(finding))?;
+        eprint!("{}\n{}", finding.headline(), finding.evidence);
+        let record = lockstep_reports::Record { file: Some(file.display().to_string()), ..finding.record() };
+        context.print(&record, format_args!("{}{}", if position == 0 { "" } else { "\n// -----\n\n" }, finding.case))?;
+    }
+    if status == Status::Clean {
+        eprintln!("{}: nothing fails, so there is nothing to reduce", file.display());
+    }
+    Ok(status)
+}
+
+/// The same bytes mean another program for each compiler. `cargo fuzz` names the folder after it; otherwise all are tried.
+fn artifact_cases(file: &Path, bytes: &[u8], context: &Context) -> anyhow::Result<Vec<Case>> {
+    let entries = context.selector.named(&context.requested)?;
+    let compilers = entries.iter().filter(|entry| entry.target.compiler().is_linked_in).unique_by(|entry| entry.target.compiler().name).collect_vec();
+    let folder = file.parent().and_then(Path::file_name);
+    let named = compilers.iter().copied().filter(|entry| folder == Some(entry.target.compiler().name.as_ref())).collect_vec();
+    Ok(if named.is_empty() { compilers } else { named }.into_iter().map(|entry| Decoder::new(entry).case(bytes)).collect())
+}

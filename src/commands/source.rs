@@ -1,0 +1,116 @@
+//! Reads the user's files.
+
+use super::{Context, Status};
+use anyhow::{Context as _, ensure};
+use itertools::Itertools;
+use lockstep_generate::{STEPS, Sample, bind, thorough_inputs};
+use lockstep_interp::{Contract, MAX_STEPS, Trial, Unsupported};
+use lockstep_ir::Case;
+use lockstep_reports::Record;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+const MAX_FILE_SIZE: u64 = 1 << 30;
+
+/// How many rows of a case's inputs are also tried as constants.
+const BOUND_ROWS: usize = 4;
+
+pub fn read_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path).and_then(|file| file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes)).with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(bytes.len() as u64 <= MAX_FILE_SIZE, "{} is over the limit of {MAX_FILE_SIZE} bytes", path.display());
+    Ok(bytes)
+}
+
+pub fn read_text(path: &Path) -> anyhow::Result<String> {
+    read_bytes(path).map(|bytes| decode(&bytes))
+}
+
+/// UTF-8, or UTF-16 with a byte-order mark. Other bytes can only be harmless in a comment, and are refused elsewhere.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+/// One function to run, with all that it calls.
+pub struct Subject<'a> {
+    pub file: &'a Path,
+    pub case: Case,
+}
+
+impl Subject<'_> {
+    /// A record about this function.
+    pub fn record(&self, verdict: impl std::fmt::Display) -> Record {
+        let (file, entry) = (self.file.display().to_string(), self.case.program.entry());
+        Record { file: Some(file), line: Some(entry.line), function: Some(entry.name.clone()), ..Record::new(verdict) }
+    }
+
+    pub fn unsupported(&self, why: &Unsupported) -> Record {
+        Record { line: Some(why.line), ..self.record("unsupported") }.saying(why)
+    }
+
+    /// The trial on the case's inputs, or on generated ones if it has none.
+    pub fn trial(&self, contract: &'static Contract) -> Result<Trial, Unsupported> {
+        let program = self.case.program.clone();
+        if self.case.calls.is_empty() && !program.entry().body.arguments.is_empty() {
+            let inputs = thorough_inputs(&program, 0);
+            return Trial::new(program, inputs, contract, STEPS);
+        }
+        let inputs = if self.case.calls.is_empty() { thorough_inputs(&program, 0) } else { self.case.inputs() };
+        let trial = Trial::new(program, inputs, contract, MAX_STEPS)?;
+        let endless = Unsupported { line: trial.program.entry().line, reason: format!("an INPUT does not end within {MAX_STEPS} steps") };
+        if trial.endless > 0 { Err(endless) } else { Ok(trial) }
+    }
+
+    /// That trial, and then some of its rows as constants, which a compiler computes by other code.
+    pub fn trials(&self, contract: &'static Contract) -> Result<Vec<Trial>, Unsupported> {
+        let trial = self.trial(contract)?;
+        let sample = Sample { program: trial.program.clone(), inputs: trial.inputs.clone() };
+        let rows = (0..sample.inputs.rows.min(BOUND_ROWS)).filter(|_| !sample.inputs.columns.is_empty());
+        let bound = rows.map(|row| bind(&sample, row)).map(|bound| Trial::new(bound.program, bound.inputs, contract, 2 * MAX_STEPS));
+        [Ok(trial)].into_iter().chain(bound).collect()
+    }
+}
+
+/// The functions of a case to run: its entry if it has a `main` or inputs, and otherwise each public function.
+pub fn subjects(file: &Path, case: Case) -> Vec<Subject<'_>> {
+    let (program, entry) = (&case.program, case.program.entry_index());
+    let has_one = !case.calls.is_empty() || program.entry().name == "main";
+    let roots = program.functions.iter().positions(|function| !function.private && !has_one).chain([entry]).unique();
+    let subject = |root| Case { program: program.rooted_at(root), targets: case.targets.clone(), calls: case.calls.clone(), ..Case::default() };
+    roots.map(|root| Subject { file, case: subject(root) }).collect()
+}
+
+/// Visits each function of each file, and of each `.mlir` file below each folder. What cannot be read is reported.
+pub fn for_each_subject(
+    paths: &[PathBuf],
+    context: &mut Context,
+    mut visit: impl FnMut(&Subject, &mut Context) -> anyhow::Result<Status>,
+) -> anyhow::Result<Status> {
+    let mut status = Status::Unchecked;
+    for entry in paths.iter().flat_map(|path| WalkDir::new(path).follow_links(true).sort_by_file_name()) {
+        let is_case = |entry: &walkdir::DirEntry| !entry.file_type().is_dir() && (entry.depth() == 0 || entry.path().extension() == Some("mlir".as_ref()));
+        let file = match entry {
+            Ok(entry) if !is_case(&entry) => continue,
+            Ok(entry) => entry.into_path(),
+            Err(error) => error.path().unwrap_or(Path::new("")).into(),
+        };
+        let cases = match read_text(&file) {
+            Ok(text) => lockstep_interp::parse(&text),
+            Err(error) => {
+                status = context.refuse(&file, None, error.root_cause())?;
+                continue;
+            }
+        };
+        if cases.is_empty() {
+            status = context.refuse(&file, Some(1), "there is no function in this file")?;
+        }
+        for case in cases {
+            match case {
+                Ok(case) => subjects(&file, case).iter().try_for_each(|subject| visit(subject, context).map(|new| status = status.max(new)))?,
+                Err(error) => status = context.refuse(&file, Some(error.line), error.message)?,
+            }
+        }
+    }
+    Ok(status)
+}

@@ -1,0 +1,19 @@
+//! Lockstep runs programs on a reference interpreter and on real compilers' output, and reports the differences that a
+//! compiler's contract forbids.
+//!
+//! This crate joins the others: it compares, reduces and deduplicates, runs campaigns, and holds the command line.
+
+pub mod campaign;
+pub mod commands;
+pub mod compare;
+pub mod harness;
+pub mod ledger;
+pub mod selection;
+pub mod triage;
+
+use lockstep_reports::KnownIssues;
+
+/// The upstream defects that Lockstep ships with.
+pub fn built_in_known_issues() -> KnownIssues {
+    KnownIssues::parse(include_str!("../corpora/known.toml"), "corpora/known.toml").expect("a test reads the built-in list")
+}

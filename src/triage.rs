@@ -1,0 +1,65 @@
+//! Reduces failures, many at a time, so that a slow compiler is started once for each round and not for each candidate.
+
+use crate::compare::{Comparison, compare};
+use itertools::Itertools;
+use lockstep_generate::Sample;
+use lockstep_generate::reduce::Reduction;
+use lockstep_interp::{Trial, Verdict};
+use lockstep_targets::{Sessions, Target};
+
+/// Each candidate that hangs costs seconds, so a hang is reduced only this far.
+const MAX_ROUNDS_FOR_A_HANG: usize = 8;
+
+/// A failure at its smallest.
+#[derive(Clone, Debug)]
+pub struct Reduced {
+    /// The program, and the one row on which it fails.
+    pub sample: Sample,
+    /// How it fails.
+    pub comparison: Comparison,
+}
+
+struct Progress {
+    reduction: Reduction,
+    comparison: Comparison,
+    rounds: usize,
+}
+
+/// Shrinks each failure for as long as it keeps its verdict and its signature.
+pub fn reduce(sessions: &mut Sessions, target: &dyn Target, failures: &[(&Trial, &Comparison)]) -> anyhow::Result<Vec<Reduced>> {
+    let compiler = target.compiler();
+    let start = |&(trial, comparison): &(&Trial, &Comparison)| {
+        let reduction = Reduction::new(trial, comparison.judgement.row, compiler.contract);
+        Progress { reduction, comparison: comparison.clone(), rounds: 0 }
+    };
+    let mut all = failures.iter().map(start).collect_vec();
+    loop {
+        let propose = |progress: &mut Progress| match progress.comparison.verdict() {
+            Verdict::Timeout if progress.rounds >= MAX_ROUNDS_FOR_A_HANG => Vec::new(),
+            Verdict::Timeout => progress.reduction.candidates(1),
+            _ => progress.reduction.candidates(compiler.candidates),
+        };
+        let candidates = all.iter_mut().map(propose).collect_vec();
+        let runs = all.iter().zip(&candidates).flat_map(|(progress, trials)| trials.iter().map(|trial| (trial, progress.comparison.mode)));
+        let runs = runs.collect_vec();
+        if runs.is_empty() {
+            return Ok(all.into_iter().map(Progress::finish).collect());
+        }
+        let mut comparisons = compare(sessions, target, &runs)?.into_iter();
+        for (progress, trials) in all.iter_mut().zip(&candidates) {
+            let failed = trials.iter().zip(&mut comparisons).filter(|(_, comparison)| comparison.fails_like(&progress.comparison)).collect_vec();
+            if let Some(chosen) = progress.reduction.adopt(failed.iter().map(|(trial, comparison)| (*trial, comparison.judgement.row))) {
+                progress.comparison = failed[chosen].1.clone();
+            }
+            progress.rounds += 1;
+        }
+    }
+}
+
+impl Progress {
+    fn finish(mut self) -> Reduced {
+        let best = self.reduction.best();
+        self.comparison.judgement.row = 0;
+        Reduced { sample: Sample { program: best.program.clone(), inputs: best.inputs.clone() }, comparison: self.comparison }
+    }
+}
