@@ -57,7 +57,8 @@ impl Solver {
     /// Whether the assertions of `problem` can hold, and then for which values of `unknowns`.
     pub(crate) fn solve(&self, problem: &str, unknowns: &[String], floats: bool) -> Result<Answer, Error> {
         // Normalising polynomials first settles products that are hopeless bit by bit.
-        let algebra = "simplify propagate-values solve-eqs (using-params simplify :som true :flat true :hoist_mul false :mul2concat false)";
+        let algebra = "simplify propagate-values solve-eqs \
+            (using-params simplify :som true :flat true :hoist_mul false :mul2concat false)";
         let (tactic, limit) =
             (if floats { "qffpbv" } else { "qfbv" }, self.time_limit.as_millis().clamp(1, u32::MAX.into()));
         let question = format!("(push){problem}(check-sat-using (try-for (then {algebra} {tactic}) {limit}))");

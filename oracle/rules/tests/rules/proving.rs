@@ -40,7 +40,8 @@ fn an_impossible_condition_proves_nothing() {
 
 #[test]
 fn a_rule_that_outlasts_the_limit_stays_tested() {
-    let text = "(Hmul64u p q) => (Add64 (Add64 (Hmul64 p q) (And64 q (Rsh64x64 p (Const64 [63])))) (And64 p (Rsh64x64 q (Const64 [63]))))";
+    let text = "(Hmul64u p q) => (Add64 (Add64 (Hmul64 p q) (And64 q (Rsh64x64 p (Const64 [63]))))
+        (And64 p (Rsh64x64 q (Const64 [63]))))";
     let verdict = prove(&z3(Duration::from_millis(20), None), "generic", text);
     assert!(matches!(verdict, Verdict::Tested { unproved: Some(_), .. }), "{verdict:?}");
 }

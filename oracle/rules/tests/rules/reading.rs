@@ -1,5 +1,6 @@
 use lockstep_rules::{Arch, Checker, GoTree};
 use proptest::prelude::*;
+use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::TREE;
@@ -91,12 +92,18 @@ const WORDS: [&str; 24] = [
     "nil",
 ];
 
+const SOUND: &str = "(ADD x z:(SLLconst <t> [c] y)) && z.Uses == 1 && is32Bit(c+1) => (ADDshiftLL <t> x y [c&63])";
+
+fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(0), cases: 2000, failure_persistence: None, ..Config::default() }
+}
+
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(0), cases: 2000, failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
-    fn a_damaged_rule_gets_an_error_or_a_verdict(at in 0..90usize, cut in 0..4usize, word in prop::sample::select(&WORDS[..])) {
-        let mut text = "(ADD x z:(SLLconst <t> [c] y)) && z.Uses == 1 && is32Bit(c+1) => (ADDshiftLL <t> x y [c&63])".to_owned();
+    fn a_damaged_rule_gets_an_error_or_a_verdict(at in 0..90usize, cut in 0..4usize, word in select(&WORDS[..])) {
+        let mut text = SOUND.to_owned();
         text.replace_range(at..(at + cut).min(text.len()), word);
         match TREE.parse_rules("ARM64.rules".as_ref(), &text) {
             Ok(rules) => prop_assert!(Checker::new(&TREE).fuzz(&rules, &[0; 4]).is_some()),
