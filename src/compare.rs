@@ -20,7 +20,12 @@ impl Comparison {
     fn new(trial: &Trial, mode: usize, execution: Execution) -> Comparison {
         let judgement = match &execution {
             Ok(results) => trial.judge(results),
-            Err(failure) => Judgement { verdict: verdict_of(failure), row: 0, tally: Tally::default(), liberties: Liberties::default() },
+            Err(failure) => Judgement {
+                verdict: verdict_of(failure),
+                row: 0,
+                tally: Tally::default(),
+                liberties: Liberties::default(),
+            },
         };
         Comparison { mode, actual: execution.map(|results| results.outcome(judgement.row)), judgement }
     }
@@ -32,7 +37,7 @@ impl Comparison {
 
     /// What the compiler said, if there are no results.
     pub fn message(&self) -> Option<String> {
-        self.actual.as_ref().err().map(Failure::to_string)
+        self.actual.as_ref().err().filter(|failure| **failure != Failure::RefusedTwin).map(Failure::to_string)
     }
 
     /// What tells one crash or refusal from another. A wrong result has none.
@@ -48,13 +53,18 @@ impl Comparison {
     /// The comparison as a report shows it.
     pub fn evidence(&self, target: &dyn Target, trial: &Trial) -> Evidence {
         let row = self.judgement.row;
-        let difference = self.actual.as_ref().ok().filter(|_| self.verdict() >= Verdict::Legal).map(|actual| Difference {
-            input: Shown::values(&trial.inputs.row(row)),
-            expected: Shown::outcome(&trial.expected.outcome(row)),
-            allowed: trial.describe_allowed(row),
-            actual: Shown::outcome(actual),
-        });
-        Evidence { mode: self.verdict().is_finding().then(|| target.modes().swap_remove(self.mode)), message: self.message(), difference }
+        let difference =
+            self.actual.as_ref().ok().filter(|_| self.verdict() >= Verdict::Legal).map(|actual| Difference {
+                input: Shown::values(&trial.inputs.row(row)),
+                expected: Shown::outcome(&trial.expected.outcome(row)),
+                allowed: trial.describe_allowed(row),
+                actual: Shown::outcome(actual),
+            });
+        Evidence {
+            mode: self.verdict().is_finding().then(|| target.modes().swap_remove(self.mode)),
+            message: self.message(),
+            difference,
+        }
     }
 }
 
@@ -62,25 +72,37 @@ fn verdict_of(failure: &Failure) -> Verdict {
     match failure {
         Failure::Unsupported(_) => Verdict::Unsupported,
         Failure::Rejected(_) => Verdict::Rejected,
+        Failure::RefusedTwin => Verdict::Agree,
+        Failure::AcceptedTwin(_) => Verdict::Accepted,
         Failure::Crash(_) => Verdict::Crash,
         Failure::Timeout => Verdict::Timeout,
     }
 }
 
 /// Runs each trial in the mode beside it, all in one batch.
-pub fn compare(sessions: &mut Sessions, target: &dyn Target, runs: &[(&Trial, usize)]) -> anyhow::Result<Vec<Comparison>> {
-    let jobs: Vec<_> = runs.iter().map(|&(trial, mode)| Job { program: &trial.program, inputs: &trial.inputs, mode }).collect();
+pub fn compare(
+    sessions: &mut Sessions,
+    target: &dyn Target,
+    runs: &[(&Trial, usize)],
+) -> anyhow::Result<Vec<Comparison>> {
+    let jobs: Vec<_> =
+        runs.iter().map(|&(trial, mode)| Job { program: &trial.program, inputs: &trial.inputs, mode }).collect();
     let executions = sessions.run(target, &jobs)?;
     Ok(runs.iter().zip(executions).map(|(&(trial, mode), execution)| Comparison::new(trial, mode, execution)).collect())
 }
 
 /// Runs trials in every mode. Gives the first comparison with the worst verdict, with the counts of all, and its trial.
-pub fn compare_thoroughly<'a>(sessions: &mut Sessions, target: &dyn Target, trials: &'a [Trial]) -> anyhow::Result<(&'a Trial, Comparison)> {
+pub fn compare_thoroughly<'a>(
+    sessions: &mut Sessions,
+    target: &dyn Target,
+    trials: &'a [Trial],
+) -> anyhow::Result<(&'a Trial, Comparison)> {
     let modes = target.modes().len();
     let runs: Vec<_> = trials.iter().flat_map(|trial| (0..modes).map(move |mode| (trial, mode))).collect();
     let all = runs.iter().map(|&(trial, _)| trial).zip(compare(sessions, target, &runs)?);
     let worst = all.reduce(|first, second| {
-        let (mut worse, better) = if second.1.verdict() > first.1.verdict() { (second, first) } else { (first, second) };
+        let (mut worse, better) =
+            if second.1.verdict() > first.1.verdict() { (second, first) } else { (first, second) };
         worse.1.judgement.tally += better.1.judgement.tally;
         worse.1.judgement.liberties |= better.1.judgement.liberties;
         worse

@@ -22,12 +22,15 @@ pub struct Decoder {
 impl Decoder {
     /// The decoder for the compiler of this target.
     pub fn new(entry: &Entry) -> Decoder {
-        Decoder { compiler: entry.target.compiler().name, vocabulary: Vocabulary::new(|program| entry.target.can_express(program)) }
+        Decoder {
+            compiler: entry.target.compiler().name,
+            vocabulary: Vocabulary::new(|program| entry.target.can_express(program)),
+        }
     }
 
     /// The decoder for `cranelift` or `wasmtime`.
     pub fn for_compiler(name: &str) -> anyhow::Result<Decoder> {
-        Ok(Decoder::new(&catalog::matching(&catalog::all(), &format!("{name}/*"))?[0]))
+        Ok(Decoder::new(&catalog::matching(&catalog::all(&Default::default()), &format!("{name}/*"))?[0]))
     }
 
     /// The program and its inputs.
@@ -57,7 +60,7 @@ pub struct Harness {
 impl Harness {
     /// Uses every target of the compiler that can run here, and says on standard error which cannot.
     pub fn for_compiler(name: &str) -> anyhow::Result<Harness> {
-        let selection = Selector::new(catalog::all()).select(&[format!("{name}/*")])?.required()?;
+        let selection = Selector::new(catalog::all(&Default::default())).select(&[format!("{name}/*")])?.required()?;
         selection.notes().iter().for_each(|note| eprintln!("{note}"));
         Ok(Harness::new(selection.ready, crate::built_in_known_issues()))
     }
@@ -71,9 +74,13 @@ impl Harness {
     /// Runs the bytes' program on one variant of each architecture, and gives the first finding that is not known.
     pub fn check(&mut self, bytes: &[u8]) -> anyhow::Result<Option<Finding>> {
         let Sample { program, inputs } = self.decoder.sample(bytes);
-        let Ok(trial) = Trial::new(program, inputs, self.targets[0].target.compiler().contract, STEPS) else { return Ok(None) };
+        let Ok(trial) = Trial::new(program, inputs, self.targets[0].target.compiler().contract, STEPS) else {
+            return Ok(None);
+        };
         let choice = usize::from(bytes.first().copied().unwrap_or(0));
-        for (_, variants) in &self.targets.iter().chunk_by(|entry| entry.target.name().rsplit_once('/').map(|(arch, _)| arch)) {
+        for (_, variants) in
+            &self.targets.iter().chunk_by(|entry| entry.target.name().rsplit_once('/').map(|(arch, _)| arch))
+        {
             let variants = variants.collect_vec();
             let entry = variants[choice % variants.len()];
             let mode = choice / variants.len() % entry.target.modes().len();
@@ -82,7 +89,8 @@ impl Harness {
             if !comparison.verdict().is_finding() || self.known_crashes.contains(&crash) {
                 continue;
             }
-            let (reduced, mut ledger) = (reduce(&mut self.sessions, &*entry.target, &[(&trial, &comparison)])?, Ledger::new(&self.known));
+            let (reduced, mut ledger) =
+                (reduce(&mut self.sessions, &*entry.target, &[(&trial, &comparison)])?, Ledger::new(&self.known));
             ledger.file(&mut self.sessions, entry, &reduced[0], &[])?;
             if let Some(finding) = ledger.findings.pop().filter(|finding| !finding.known) {
                 return Ok(Some(finding));

@@ -38,16 +38,29 @@ impl<'a> Ledger<'a> {
     ///
     /// Wrong results that need the same ops are one finding only if some target shows both, because two back ends can
     /// each get an op wrong in their own way.
-    pub fn file(&mut self, sessions: &mut Sessions, entry: &Entry, reduced: &Reduced, others: &[Entry]) -> anyhow::Result<Filed> {
+    pub fn file(
+        &mut self,
+        sessions: &mut Sessions,
+        entry: &Entry,
+        reduced: &Reduced,
+        others: &[Entry],
+    ) -> anyhow::Result<Filed> {
         let (Reduced { sample, comparison }, compiler) = (reduced, entry.target.compiler().name);
         let (verdict, message, version) = (comparison.verdict(), comparison.message(), entry.target.version());
-        let symptom = Symptom { target: entry.target.name(), version: &version, verdict, message: message.as_deref(), program: &sample.program };
+        let symptom = Symptom {
+            target: entry.target.name(),
+            version: &version,
+            verdict,
+            message: message.as_deref(),
+            program: &sample.program,
+        };
         let issue = self.known.find(&symptom);
         let detail = comparison.signature().unwrap_or_else(|| cause(&sample.program).join(" "));
         let key = issue.map_or_else(|| format!("{compiler} {verdict} {detail}"), |issue| issue.id.clone());
         let is_whole_story = issue.is_some() || message.is_some();
         let twin = |ledger: &Ledger, failing: &[String]| {
-            let overlaps = |finding: &Finding| is_whole_story || finding.failing.iter().any(|target| failing.contains(target));
+            let overlaps =
+                |finding: &Finding| is_whole_story || finding.failing.iter().any(|target| failing.contains(target));
             ledger.keys.iter().zip(&ledger.findings).position(|(other, finding)| *other == key && overlaps(finding))
         };
         if let Some(index) = twin(self, std::slice::from_ref(&entry.label)) {
@@ -58,7 +71,10 @@ impl<'a> Ledger<'a> {
             return Ok(self.repeat(index, entry));
         }
         let architecture = if is_whole_story { "" } else { finding.failing[0].split('/').nth(1).unwrap_or_default() };
-        finding.id = issue.map_or_else(|| Finding::id_for(compiler, verdict, &format!("{key} {architecture}")), |issue| issue.id.clone());
+        finding.id = issue.map_or_else(
+            || Finding::id_for(compiler, verdict, &format!("{key} {architecture}")),
+            |issue| issue.id.clone(),
+        );
         finding.known = issue.is_some();
         if let Some(index) = self.findings.iter().position(|other| other.id == finding.id) {
             return Ok(self.repeat(index, entry));
@@ -80,12 +96,24 @@ impl<'a> Ledger<'a> {
 }
 
 /// The finding for one failure, as yet without an ID.
-fn describe(sessions: &mut Sessions, entry: &Entry, Reduced { sample, comparison }: &Reduced, others: &[Entry]) -> anyhow::Result<Finding> {
+fn describe(
+    sessions: &mut Sessions,
+    entry: &Entry,
+    Reduced { sample, comparison }: &Reduced,
+    others: &[Entry],
+) -> anyhow::Result<Finding> {
     let (target, verdict) = (&*entry.target, comparison.verdict());
     let trials = [Trial::new(sample.program.clone(), sample.inputs.clone(), target.compiler().contract, MAX_STEPS)?];
     let (mut failing, mut agreeing) = (Vec::new(), Vec::new());
-    for other in others.iter().filter(|other| other.target.compiler().name == target.compiler().name && verdict != Verdict::Timeout) {
-        match if other.label == entry.label { verdict } else { compare_thoroughly(sessions, &*other.target, &trials)?.1.verdict() } {
+    for other in others
+        .iter()
+        .filter(|other| other.target.compiler().name == target.compiler().name && verdict != Verdict::Timeout)
+    {
+        match if other.label == entry.label {
+            verdict
+        } else {
+            compare_thoroughly(sessions, &*other.target, &trials)?.1.verdict()
+        } {
             theirs if theirs == verdict => failing.push(other.label.clone()),
             Verdict::Agree | Verdict::Legal => agreeing.push(other.label.clone()),
             _ => {}
@@ -93,7 +121,8 @@ fn describe(sessions: &mut Sessions, entry: &Entry, Reduced { sample, comparison
     }
     let (expected, compiler_version) = (trials[0].expected.outcome(0), target.version());
     let job = Job { program: &sample.program, inputs: &sample.inputs, mode: comparison.mode };
-    let fails_to_compile = verdict == Verdict::Rejected || comparison.message().is_some_and(|message| message.starts_with("panic"));
+    let fails_to_compile =
+        verdict == Verdict::Rejected || comparison.message().is_some_and(|message| message.starts_with("panic"));
     let reproducer = target.reproducer(job, Some(&expected).filter(|_| !fails_to_compile));
     let case = Case {
         comments: vec![format!("A {verdict} on {}, version {compiler_version}.", target.name())],

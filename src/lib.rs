@@ -15,5 +15,6 @@ use lockstep_reports::KnownIssues;
 
 /// The upstream defects that Lockstep ships with.
 pub fn built_in_known_issues() -> KnownIssues {
-    KnownIssues::parse(include_str!("../corpora/known.toml"), "corpora/known.toml").expect("a test reads the built-in list")
+    KnownIssues::parse(include_str!("../corpora/known.toml"), "corpora/known.toml")
+        .expect("a test reads the built-in list")
 }

@@ -34,7 +34,8 @@ impl Selector {
         if patterns.is_empty() {
             return Ok(self.entries.clone());
         }
-        let named: Vec<_> = patterns.iter().map(|pattern| catalog::matching(&self.entries, pattern)).flatten_ok().try_collect()?;
+        let named: Vec<_> =
+            patterns.iter().map(|pattern| catalog::matching(&self.entries, pattern)).flatten_ok().try_collect()?;
         Ok(named.into_iter().unique_by(|entry| entry.target.name().to_owned()).collect())
     }
 
@@ -54,8 +55,10 @@ impl Selector {
             }
         }
         for pattern in patterns.iter().rev() {
-            let obstacles: Option<Vec<_>> = catalog::matching(&self.entries, pattern)?.iter().map(|entry| self.obstacle(entry)).collect();
-            selection.unmet = obstacles.map(|obstacles| format!("{pattern} cannot run: {}", obstacles[0])).or(selection.unmet);
+            let obstacles: Option<Vec<_>> =
+                catalog::matching(&self.entries, pattern)?.iter().map(|entry| self.obstacle(entry)).collect();
+            selection.unmet =
+                obstacles.map(|obstacles| format!("{pattern} cannot run: {}", obstacles[0])).or(selection.unmet);
         }
         Ok(selection)
     }
@@ -75,7 +78,12 @@ impl Selection {
     pub fn notes(&self) -> Vec<String> {
         let reasons = self.left_out.iter().map(|left_out| &left_out.reason).unique();
         let note = |reason: &String| {
-            let targets = self.left_out.iter().filter(|left_out| left_out.reason == *reason).map(|left_out| &left_out.target).collect_vec();
+            let targets = self
+                .left_out
+                .iter()
+                .filter(|left_out| left_out.reason == *reason)
+                .map(|left_out| &left_out.target)
+                .collect_vec();
             let more = if targets.len() > 4 { format!(" and {} more", targets.len() - 4) } else { String::new() };
             format!("not checked: {}{more}: {reason}", targets.iter().take(4).join(", "))
         };

@@ -26,7 +26,11 @@ struct Progress {
 }
 
 /// Shrinks each failure for as long as it keeps its verdict and its signature.
-pub fn reduce(sessions: &mut Sessions, target: &dyn Target, failures: &[(&Trial, &Comparison)]) -> anyhow::Result<Vec<Reduced>> {
+pub fn reduce(
+    sessions: &mut Sessions,
+    target: &dyn Target,
+    failures: &[(&Trial, &Comparison)],
+) -> anyhow::Result<Vec<Reduced>> {
     let compiler = target.compiler();
     let start = |&(trial, comparison): &(&Trial, &Comparison)| {
         let reduction = Reduction::new(trial, comparison.judgement.row, compiler.contract);
@@ -40,15 +44,24 @@ pub fn reduce(sessions: &mut Sessions, target: &dyn Target, failures: &[(&Trial,
             _ => progress.reduction.candidates(compiler.candidates),
         };
         let candidates = all.iter_mut().map(propose).collect_vec();
-        let runs = all.iter().zip(&candidates).flat_map(|(progress, trials)| trials.iter().map(|trial| (trial, progress.comparison.mode)));
+        let runs = all
+            .iter()
+            .zip(&candidates)
+            .flat_map(|(progress, trials)| trials.iter().map(|trial| (trial, progress.comparison.mode)));
         let runs = runs.collect_vec();
         if runs.is_empty() {
             return Ok(all.into_iter().map(Progress::finish).collect());
         }
         let mut comparisons = compare(sessions, target, &runs)?.into_iter();
         for (progress, trials) in all.iter_mut().zip(&candidates) {
-            let failed = trials.iter().zip(&mut comparisons).filter(|(_, comparison)| comparison.fails_like(&progress.comparison)).collect_vec();
-            if let Some(chosen) = progress.reduction.adopt(failed.iter().map(|(trial, comparison)| (*trial, comparison.judgement.row))) {
+            let failed = trials
+                .iter()
+                .zip(&mut comparisons)
+                .filter(|(_, comparison)| comparison.fails_like(&progress.comparison))
+                .collect_vec();
+            if let Some(chosen) =
+                progress.reduction.adopt(failed.iter().map(|(trial, comparison)| (*trial, comparison.judgement.row)))
+            {
                 progress.comparison = failed[chosen].1.clone();
             }
             progress.rounds += 1;
@@ -60,6 +73,9 @@ impl Progress {
     fn finish(mut self) -> Reduced {
         let best = self.reduction.best();
         self.comparison.judgement.row = 0;
-        Reduced { sample: Sample { program: best.program.clone(), inputs: best.inputs.clone() }, comparison: self.comparison }
+        Reduced {
+            sample: Sample { program: best.program.clone(), inputs: best.inputs.clone() },
+            comparison: self.comparison,
+        }
     }
 }

@@ -97,7 +97,10 @@ pub struct Shown {
 impl Shown {
     /// Some values.
     pub fn values(values: &[Literal]) -> Vec<Shown> {
-        values.iter().map(|value| Shown { ty: value.ty.to_string(), value: value.decimal(), hex: Some(value.hex()) }).collect()
+        values
+            .iter()
+            .map(|value| Shown { ty: value.ty.to_string(), value: value.decimal(), hex: Some(value.hex()) })
+            .collect()
     }
 
     /// The values that a call returned, or its trap.
@@ -118,7 +121,14 @@ impl Finding {
     /// The finding as a line of `--json`.
     pub fn record(&self) -> Record {
         let (target, id, case) = (Some(self.target.clone()), Some(self.id.clone()), Some(self.case.clone()));
-        Record { target, id, known: Some(self.known), case, evidence: self.evidence.clone(), ..Record::new(self.verdict) }
+        Record {
+            target,
+            id,
+            known: Some(self.known),
+            case,
+            evidence: self.evidence.clone(),
+            ..Record::new(self.verdict)
+        }
     }
 
     /// One line about it.
@@ -176,7 +186,11 @@ impl Display for Finding {
         field(f, "program", self.case.lines().filter(|line| !line.starts_with("//")).format("\n"))?;
         self.evidence.fmt(f)?;
         field(f, "fails on", self.failing.join(", "))?;
-        field(f, "agrees on", if self.agreeing.is_empty() { "no other target that was tried".into() } else { self.agreeing.join(", ") })?;
+        field(
+            f,
+            "agrees on",
+            if self.agreeing.is_empty() { "no other target that was tried".into() } else { self.agreeing.join(", ") },
+        )?;
         self.reproducer.iter().try_for_each(|reproducer| field(f, "reproduce", &reproducer.command))
     }
 }

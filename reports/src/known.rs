@@ -76,7 +76,10 @@ impl KnownIssues {
         for Issue { id, ops, message, .. } in &known.issues {
             let is_plain = !id.is_empty() && id.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
             ensure!(is_plain, "{name}: the id `{id}` names a folder, so it may have only letters, digits, `-` and `_`");
-            ensure!(!ops.is_empty() || message.is_some(), "{name}: `{id}` needs `ops` or a `message`, or it would hide every bug");
+            ensure!(
+                !ops.is_empty() || message.is_some(),
+                "{name}: `{id}` needs `ops` or a `message`, or it would hide every bug"
+            );
         }
         Ok(known)
     }
@@ -90,12 +93,16 @@ impl KnownIssues {
 impl Issue {
     fn explains(&self, symptom: &Symptom) -> bool {
         let Symptom { target, version, verdict, message, program } = *symptom;
-        let ops = || program.functions.iter().flat_map(|function| function.body.walk().map(move |op| describe(function, op)));
+        let ops =
+            || program.functions.iter().flat_map(|function| function.body.walk().map(move |op| describe(function, op)));
         self.verdicts.contains(&verdict)
             && self.targets.iter().any(|pattern| pattern.0.is_match(target))
             && self.since.as_ref().is_none_or(|since| numbers(since) <= numbers(version))
             && self.fixed_in.as_ref().is_none_or(|fixed| numbers(version) < numbers(fixed))
-            && self.message.as_ref().is_none_or(|pattern| message.is_some_and(|text| pattern.0.is_match(text.replace('\n', " "))))
+            && self
+                .message
+                .as_ref()
+                .is_none_or(|pattern| message.is_some_and(|text| pattern.0.is_match(text.replace('\n', " "))))
             && self.max_ops.is_none_or(|max| program.size() <= max)
             && self.ops.iter().all(|pattern| ops().any(|op| pattern.0.is_match(op)))
     }

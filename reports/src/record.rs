@@ -60,8 +60,14 @@ impl Display for Record {
         self.target.iter().try_for_each(|target| write!(f, " on {target}"))?;
         self.id.iter().try_for_each(|id| write!(f, ": {id}"))?;
         if let Some(tally) = self.checks.filter(|tally| tally.checks() > 0) {
-            let counts = [(tally.agree, "agree"), (tally.legal, "legal"), (tally.unspecified, "unspecified"), (tally.wrong, "wrong")];
-            let counts: Vec<_> = counts.iter().filter(|(count, _)| *count > 0).map(|(count, name)| format!("{count} {name}")).collect();
+            let counts = [
+                (tally.agree, "agree"),
+                (tally.legal, "legal"),
+                (tally.unspecified, "unspecified"),
+                (tally.wrong, "wrong"),
+            ];
+            let counts: Vec<_> =
+                counts.iter().filter(|(count, _)| *count > 0).map(|(count, name)| format!("{count} {name}")).collect();
             write!(f, " (results: {})", counts.join(", "))?;
         }
         if !self.liberties.is_empty() {

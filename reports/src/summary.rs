@@ -60,17 +60,32 @@ impl TargetSummary {
 
 impl Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let heading = ["target", "programs", "unsupported", "failed", "checks", "legal", "unspecified"].map(String::from);
+        let heading =
+            ["target", "programs", "unsupported", "failed", "checks", "legal", "unspecified"].map(String::from);
         let row = |target: &TargetSummary| {
             let share = |count: u64| format!("{:.2}%", 100.0 * count as f64 / target.checks.checks().max(1) as f64);
-            let counts = [target.count(|_| true), target.count(|v| v == Verdict::Unsupported), target.count(Verdict::is_finding), target.checks.checks()];
-            [&[target.target.clone()][..], &counts.map(|count| count.to_string()), &[target.checks.legal, target.checks.unspecified].map(share)].concat()
+            let counts = [
+                target.count(|_| true),
+                target.count(|v| v == Verdict::Unsupported),
+                target.count(Verdict::is_finding),
+                target.checks.checks(),
+            ];
+            [
+                &[target.target.clone()][..],
+                &counts.map(|count| count.to_string()),
+                &[target.checks.legal, target.checks.unspecified].map(share),
+            ]
+            .concat()
         };
         f.write_str(&table(&[heading.into()].into_iter().chain(self.targets.iter().map(row)).collect::<Vec<_>>()))?;
         if self.unexamined > 0 {
             writeln!(f, "{} failures were not reduced, because their batch had too many", self.unexamined)?;
         }
         let (new, known) = (self.new_findings.len(), self.known_findings.len());
-        writeln!(f, "{} programs, {} checks, seed {}: {new} new and {known} known findings", self.programs, self.checks, self.seed)
+        writeln!(
+            f,
+            "{} programs, {} checks, seed {}: {new} new and {known} known findings",
+            self.programs, self.checks, self.seed
+        )
     }
 }

@@ -7,10 +7,13 @@ pub fn table(rows: &[Vec<String>]) -> String {
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
     let layout = |column: usize| {
         let cells = rows.iter().filter_map(move |row| row.get(column));
-        let is_numeric = rows.len() > 1 && cells.clone().skip(1).all(|cell| cell.chars().all(|c| c.is_ascii_digit() || ",.%".contains(c)));
+        let is_numeric = rows.len() > 1
+            && cells.clone().skip(1).all(|cell| cell.chars().all(|c| c.is_ascii_digit() || ",.%".contains(c)));
         (cells.map(|cell| cell.chars().count()).max().unwrap_or(0), is_numeric)
     };
     let layouts = (0..columns).map(layout).collect_vec();
-    let pad = |(cell, &(width, is_numeric)): (&String, _)| if is_numeric { format!("{cell:>width$}") } else { format!("{cell:width$}") };
+    let pad = |(cell, &(width, is_numeric)): (&String, _)| {
+        if is_numeric { format!("{cell:>width$}") } else { format!("{cell:width$}") }
+    };
     rows.iter().map(|row| row.iter().zip(&layouts).map(pad).join("  ").trim_end().to_owned() + "\n").collect()
 }

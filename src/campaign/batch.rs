@@ -29,9 +29,17 @@ pub struct Report {
     pub unexamined: usize,
 }
 
-pub fn run(batch: &Batch, targets: &[Entry], sessions: &mut Sessions, claims: &Claims, stops: impl Fn() -> bool) -> anyhow::Result<Vec<Report>> {
+pub fn run(
+    batch: &Batch,
+    targets: &[Entry],
+    sessions: &mut Sessions,
+    claims: &Claims,
+    stops: impl Fn() -> bool,
+) -> anyhow::Result<Vec<Report>> {
     let contract = targets[batch.targets[0]].target.compiler().contract;
-    let trial = |(sample, random): (lockstep_generate::Sample, u64)| Some((Trial::new(sample.program, sample.inputs, contract, STEPS).ok()?, random));
+    let trial = |(sample, random): (lockstep_generate::Sample, u64)| {
+        Some((Trial::new(sample.program, sample.inputs, contract, STEPS).ok()?, random))
+    };
     let trials = batch.numbers.clone().filter_map(|number| trial(batch.sample(number))).collect_vec();
     let mut reports = Vec::new();
     for &position in batch.targets {
@@ -39,13 +47,19 @@ pub fn run(batch: &Batch, targets: &[Entry], sessions: &mut Sessions, claims: &C
             break;
         }
         let (target, modes) = (&*targets[position].target, targets[position].target.modes().len());
-        let runs = trials.iter().map(|(trial, random)| (trial, (*random as u32 as usize + position) % modes)).collect_vec();
+        let runs =
+            trials.iter().map(|(trial, random)| (trial, (*random as u32 as usize + position) % modes)).collect_vec();
         let comparisons = compare(sessions, target, &runs)?;
-        let failures = runs.iter().map(|&(trial, _)| trial).zip(&comparisons).filter(|(_, comparison)| comparison.verdict().is_finding());
+        let failures = runs
+            .iter()
+            .map(|&(trial, _)| trial)
+            .zip(&comparisons)
+            .filter(|(_, comparison)| comparison.verdict().is_finding());
         let failures = failures.sorted_by_cached_key(|(trial, _)| trial.program.size());
 
         let (mut wrong, crashes): (Vec<_>, Vec<_>) = failures.partition(|(_, comparison)| comparison.actual.is_ok());
-        let (mut chosen, repeats): (Vec<_>, Vec<_>) = crashes.into_iter().partition(|(_, crash)| claim(claims, position, crash, batch.index));
+        let (mut chosen, repeats): (Vec<_>, Vec<_>) =
+            crashes.into_iter().partition(|(_, crash)| claim(claims, position, crash, batch.index));
         let unexamined = wrong.len().saturating_sub(MAX_REDUCED_PER_BATCH);
         chosen.extend(wrong.drain(..wrong.len() - unexamined));
 

@@ -96,9 +96,24 @@ struct Clerk<'a> {
 
 impl<'a> Clerk<'a> {
     fn new(campaign: &'a Campaign) -> Clerk<'a> {
-        let empty = |entry: &Entry| TargetSummary { target: entry.label.clone(), compiler_version: entry.target.version(), ..Default::default() };
-        let summary = Summary { version: RUN_FORMAT, seed: campaign.seed, targets: campaign.targets.iter().map(empty).collect(), ..Default::default() };
-        Clerk { campaign, summary, ledger: Ledger::new(campaign.known), sessions: Sessions::new(&campaign.isolation), crashes: HashMap::new() }
+        let empty = |entry: &Entry| TargetSummary {
+            target: entry.label.clone(),
+            compiler_version: entry.target.version(),
+            ..Default::default()
+        };
+        let summary = Summary {
+            version: RUN_FORMAT,
+            seed: campaign.seed,
+            targets: campaign.targets.iter().map(empty).collect(),
+            ..Default::default()
+        };
+        Clerk {
+            campaign,
+            summary,
+            ledger: Ledger::new(campaign.known),
+            sessions: Sessions::new(&campaign.isolation),
+            crashes: HashMap::new(),
+        }
     }
 
     fn file(&mut self, reports: Vec<Report>, tell: &mut dyn FnMut(Event) -> anyhow::Result<()>) -> anyhow::Result<()> {
@@ -121,7 +136,8 @@ impl<'a> Clerk<'a> {
                 self.crashes.extend(crash.map(|crash| (crash, filed.index)));
                 let finding = &self.ledger.findings[filed.index];
                 if filed.is_first {
-                    if finding.known { &mut self.summary.known_findings } else { &mut self.summary.new_findings }.push(finding.id.clone());
+                    if finding.known { &mut self.summary.known_findings } else { &mut self.summary.new_findings }
+                        .push(finding.id.clone());
                     tell(Event::Found(finding))?;
                 }
             }
@@ -134,7 +150,9 @@ impl<'a> Clerk<'a> {
 
     /// The targets to try a new finding on. Once time is up, none is started just for that.
     fn others(&self) -> Vec<Entry> {
-        let is_cheap = |(entry, totals): &(&Entry, &TargetSummary)| entry.target.compiler().is_linked_in || !totals.programs.is_empty();
+        let is_cheap = |(entry, totals): &(&Entry, &TargetSummary)| {
+            entry.target.compiler().is_linked_in || !totals.programs.is_empty()
+        };
         let all = self.campaign.targets.iter().zip(&self.summary.targets);
         all.filter(|target| !self.campaign.stops() || is_cheap(target)).map(|(entry, _)| entry.clone()).collect()
     }

@@ -9,10 +9,14 @@ use std::ops::Range;
 /// One program in this many comes from the systematic sweep.
 const SWEEP_PERIOD: u64 = 8;
 
+/// One batch in this many has programs on big numbers, and one program in as many of that batch is one.
+const BIG_NUMBER_PERIODS: (u64, u64) = (6, 64);
+
 /// The targets of one compiler, and what can be generated for them.
 pub struct Family {
     vocabulary: Vocabulary,
     sweep: Sweep,
+    big_numbers: Sweep,
     /// Sets of targets that get the same programs, as positions in the campaign's targets.
     groups: Vec<Vec<usize>>,
     batch_size: u64,
@@ -25,8 +29,13 @@ impl Family {
         let family = |Entry { target, .. }: &Entry| {
             let (compiler, vocabulary) = (target.compiler(), Vocabulary::new(|program| target.can_express(program)));
             let members = targets.iter().positions(|entry| entry.target.compiler().name == compiler.name);
-            let groups = if compiler.shares_programs { vec![members.collect()] } else { members.map(|member| vec![member]).collect() };
-            Family { sweep: Sweep::new(&vocabulary), vocabulary, groups, batch_size: compiler.batch as u64 }
+            let groups = if compiler.shares_programs {
+                vec![members.collect()]
+            } else {
+                members.map(|member| vec![member]).collect()
+            };
+            let (sweep, big_numbers) = (Sweep::new(&vocabulary), Sweep::of_big_numbers(&vocabulary));
+            Family { sweep, big_numbers, vocabulary, groups, batch_size: compiler.batch as u64 }
         };
         compilers.map(family).collect()
     }
@@ -48,9 +57,14 @@ impl Batch<'_> {
     /// A program, and a random number that belongs to it.
     pub fn sample(&self, number: u64) -> (Sample, u64) {
         let mut random = fastrand::Rng::with_seed(fastrand::Rng::with_seed(self.seed ^ number).u64(..));
-        let sample = match number % SWEEP_PERIOD {
-            1 => self.family.sweep.sample((self.seed >> 32) + number / SWEEP_PERIOD, random.u64(..)),
-            _ => Sample::from_seed(&self.family.vocabulary, random.u64(..)),
+        let (Family { vocabulary, sweep, big_numbers, batch_size, .. }, (batches, programs)) =
+            (self.family, BIG_NUMBER_PERIODS);
+        let sample = if number % SWEEP_PERIOD == 1 {
+            sweep.sample((self.seed >> 32) + number / SWEEP_PERIOD, random.u64(..))
+        } else if number / batch_size % batches == batches - 1 && number % programs == 2 && big_numbers.programs() > 0 {
+            big_numbers.sample(random.u64(..), random.u64(..))
+        } else {
+            Sample::from_seed(vocabulary, random.u64(..))
         };
         (sample, random.u64(..))
     }

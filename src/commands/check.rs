@@ -25,13 +25,14 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
     context.selector.named(&context.requested)?;
     let (folder, none) = (arguments.out.as_deref().map(RunFolder::create).transpose()?, KnownIssues::default());
     let mut ledger = folder.is_some().then(|| Ledger::new(&none));
-    let status = for_each_subject(&arguments.paths, context, |subject, context| match context.select(&subject.case.targets) {
-        Ok(selection) => check(subject, &selection.ready, ledger.as_mut(), context, Context::report),
-        Err(error) => {
-            eprintln!("{}: error: {error:#}", subject.file.display());
-            context.print(&subject.record("unsupported").saying(error), "").map(|()| Status::BadInput)
-        }
-    })?;
+    let status =
+        for_each_subject(&arguments.paths, context, |subject, context| match context.select(&subject.case.targets) {
+            Ok(selection) => check(subject, &selection.ready, ledger.as_mut(), context, Context::report),
+            Err(error) => {
+                eprintln!("{}: error: {error:#}", subject.file.display());
+                context.print(&subject.record("unsupported").saying(error), "").map(|()| Status::BadInput)
+            }
+        })?;
     if let Some((folder, ledger)) = folder.zip(ledger) {
         ledger.findings.iter().try_for_each(|finding| folder.write_finding(finding))?;
     }
@@ -53,7 +54,9 @@ pub fn check(
         let trials = match subject.trials(entries[0].target.compiler().contract) {
             Ok(trials) => trials,
             Err(why) => {
-                entries.iter().try_for_each(|entry| tell(context, &Record { target: Some(entry.label.clone()), ..subject.unsupported(&why) }))?;
+                entries.iter().try_for_each(|entry| {
+                    tell(context, &Record { target: Some(entry.label.clone()), ..subject.unsupported(&why) })
+                })?;
                 continue;
             }
         };
@@ -72,12 +75,14 @@ pub fn check(
                 ..subject.record(judgement.verdict)
             };
             if trials[0].endless > 0 && record.evidence.message.is_none() {
-                record = record.saying(format!("{} generated inputs ran too long, and are unchecked", trials[0].endless));
+                record =
+                    record.saying(format!("{} generated inputs ran too long, and are unchecked", trials[0].endless));
             }
             if let Some(ledger) = ledger.as_deref_mut().filter(|_| is_finding) {
                 let reduced = reduce(&mut context.sessions, &*entry.target, &[(trial, &comparison)])?;
                 let index = ledger.file(&mut context.sessions, entry, &reduced[0], targets)?.index;
-                (record.id, record.known) = (Some(ledger.findings[index].id.clone()), Some(ledger.findings[index].known));
+                (record.id, record.known) =
+                    (Some(ledger.findings[index].id.clone()), Some(ledger.findings[index].known));
             }
             tell(context, &record)?;
             status = status.max(match is_finding {

@@ -20,6 +20,9 @@ pub struct Options {
     /// Use the targets that match, such as `cranelift/s390x` or `wasmtime/*`; may be repeated
     #[arg(short = 't', long = "target", value_name = "GLOB", global = true)]
     targets: Vec<String>,
+    /// Test this Go tree, in place of the `go` on the PATH
+    #[arg(long, value_name = "DIR", global = true)]
+    goroot: Option<PathBuf>,
     /// Use this list of known issues in place of the built-in one
     #[arg(long, value_name = "FILE", global = true)]
     known: Option<PathBuf>,
@@ -34,15 +37,20 @@ pub struct Options {
 struct Configuration {
     version: Option<u32>,
     targets: Vec<String>,
+    goroot: Option<PathBuf>,
     known: Option<PathBuf>,
 }
 
 impl Configuration {
     fn read() -> anyhow::Result<Configuration> {
         let path = Path::new(CONFIGURATION);
-        let configuration: Configuration = if path.exists() { toml::from_str(&read_text(path)?).context(CONFIGURATION)? } else { Default::default() };
+        let configuration: Configuration =
+            if path.exists() { toml::from_str(&read_text(path)?).context(CONFIGURATION)? } else { Default::default() };
         let version = configuration.version.unwrap_or(CONFIGURATION_FORMAT);
-        ensure!(version == CONFIGURATION_FORMAT, "{CONFIGURATION}: this Lockstep reads version {CONFIGURATION_FORMAT}, not {version}");
+        ensure!(
+            version == CONFIGURATION_FORMAT,
+            "{CONFIGURATION}: this Lockstep reads version {CONFIGURATION_FORMAT}, not {version}"
+        );
         Ok(configuration)
     }
 }
@@ -61,10 +69,13 @@ pub struct Context {
 
 impl Context {
     pub fn new(options: Options) -> anyhow::Result<Context> {
-        let (configuration, isolation) = (Configuration::read()?, Isolation::Worker(std::env::current_exe()?));
+        let (configuration, lockstep) = (Configuration::read()?, std::env::current_exe()?);
+        let settings =
+            catalog::Settings { goroot: options.goroot.or(configuration.goroot), lockstep: Some(lockstep.clone()) };
+        let isolation = Isolation::Worker(lockstep);
         Ok(Context {
             json: options.json,
-            selector: Selector::new(catalog::all()),
+            selector: Selector::new(catalog::all(&settings)),
             sessions: Sessions::new(&isolation),
             isolation,
             requested: options.targets,
@@ -76,13 +87,21 @@ impl Context {
 
     /// The patterns in force: those of `-t`, or else a case's own, or else the configuration's.
     pub fn patterns(&self, of_case: &[String]) -> Vec<String> {
-        [&self.requested, of_case, &self.configured].into_iter().find(|patterns| !patterns.is_empty()).unwrap_or_default().to_vec()
+        [&self.requested, of_case, &self.configured]
+            .into_iter()
+            .find(|patterns| !patterns.is_empty())
+            .unwrap_or_default()
+            .to_vec()
     }
 
     /// The targets in force. Says once which are left out.
     pub fn select(&mut self, of_case: &[String]) -> anyhow::Result<Selection> {
         let selection = self.selector.select(&self.patterns(of_case))?.required()?;
-        selection.notes().into_iter().filter(|note| self.noted.insert(note.clone())).for_each(|note| eprintln!("{note}"));
+        selection
+            .notes()
+            .into_iter()
+            .filter(|note| self.noted.insert(note.clone()))
+            .for_each(|note| eprintln!("{note}"));
         Ok(selection)
     }
 
@@ -111,7 +130,10 @@ impl Context {
     /// Reports bad input, which does not stop the rest from being checked.
     pub fn refuse(&self, file: &Path, line: Option<u32>, cause: impl Display) -> anyhow::Result<Status> {
         eprintln!("{}:{} error: {cause}", file.display(), line.map(|line| format!("{line}:")).unwrap_or_default());
-        self.print(&Record { file: Some(file.display().to_string()), line, ..Record::new("invalid") }.saying(cause), "")?;
+        self.print(
+            &Record { file: Some(file.display().to_string()), line, ..Record::new("invalid") }.saying(cause),
+            "",
+        )?;
         Ok(Status::BadInput)
     }
 }

@@ -24,7 +24,9 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
             Err(why) => return context.report(&subject.unsupported(&why)).map(|()| Status::Unchecked),
         };
         let mut status = Status::Clean;
-        for row in 0..if subject.case.calls.is_empty() { trial.inputs.rows.min(GENERATED_ROWS) } else { trial.inputs.rows } {
+        for row in
+            0..if subject.case.calls.is_empty() { trial.inputs.rows.min(GENERATED_ROWS) } else { trial.inputs.rows }
+        {
             let failure = broken_expectation(subject, &trial, row);
             status = status.max(if failure.is_some() { Status::Finding } else { Status::Clean });
             context.report(&failure.unwrap_or_else(|| passed(subject, &trial, row)))?;
@@ -54,7 +56,13 @@ fn passed(subject: &Subject, trial: &Trial, row: usize) -> Record {
 
 /// The record for a row whose `EXPECT` the reference does not allow.
 pub fn broken_expectation(subject: &Subject, trial: &Trial, row: usize) -> Option<Record> {
-    let expected = subject.case.calls.get(row)?.expect.as_ref().filter(|expected| trial.judge_outcome(row, expected).verdict.is_finding())?;
+    let expected = subject
+        .case
+        .calls
+        .get(row)?
+        .expect
+        .as_ref()
+        .filter(|expected| trial.judge_outcome(row, expected).verdict.is_finding())?;
     let mut record = at_row(subject, row, "fail").saying("the reference does not allow what EXPECT says");
     record.evidence.difference = Some(Difference {
         input: Shown::values(&trial.inputs.row(row)),

@@ -19,12 +19,21 @@ pub fn run(Arguments { file }: &Arguments, context: &Context) -> anyhow::Result<
         status = status.max(match case {
             Ok(case) => {
                 let (text, line) = (case.to_mlir(&Ops), Some(case.program.entry().line));
-                let record = Record { file: Some(file.display().to_string()), line, case: Some(text.clone()), ..Record::new("pass") };
+                let record = Record {
+                    file: Some(file.display().to_string()),
+                    line,
+                    case: Some(text.clone()),
+                    ..Record::new("pass")
+                };
                 context.print(&record, format_args!("{}{text}", std::mem::replace(&mut divider, "\n// -----\n\n")))?;
                 Status::Clean
             }
             Err(error) => context.refuse(file, Some(error.line), error.message)?,
         });
     }
-    if status == Status::Unchecked { context.refuse(file, Some(1), "there is no function in this file") } else { Ok(status) }
+    if status == Status::Unchecked {
+        context.refuse(file, Some(1), "there is no function in this file")
+    } else {
+        Ok(status)
+    }
 }

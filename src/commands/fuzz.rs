@@ -44,7 +44,8 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
             std::process::exit(130);
         }
     })?;
-    let (known, selection, folder) = (context.known_issues()?, context.select(&[])?, RunFolder::create(&arguments.out)?);
+    let (known, selection, folder) =
+        (context.known_issues()?, context.select(&[])?, RunFolder::create(&arguments.out)?);
     let time = arguments.time.or(arguments.programs.is_none().then_some(DEFAULT_TIME));
     let campaign = Campaign {
         targets: &selection.ready,
@@ -57,11 +58,14 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
         isolation: context.isolation.clone(),
     };
     let complete = |summary: &Summary| Summary { left_out: selection.left_out.clone(), ..summary.clone() };
-    let progress = ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}")?);
+    let progress =
+        ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}")?);
     progress.set_message(format!("starting {} targets", selection.ready.len()));
     progress.enable_steady_tick(Duration::from_millis(200));
     let outcome = campaign.run(&mut |event| match event {
-        Event::Found(finding) => folder.write_finding(finding).and_then(|()| progress.suspend(|| announce(finding, &folder, context))),
+        Event::Found(finding) => {
+            folder.write_finding(finding).and_then(|()| progress.suspend(|| announce(finding, &folder, context)))
+        }
         Event::Progress(summary) => {
             let (programs, checks) = (HumanCount(summary.programs), HumanCount(summary.checks));
             let (new, known) = (summary.new_findings.len(), summary.known_findings.len());
@@ -84,7 +88,8 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
 
 fn announce(finding: &Finding, folder: &RunFolder, context: &Context) -> anyhow::Result<()> {
     let path = folder.case_path(finding).display().to_string();
-    let text = if finding.known { format!("{}\n", finding.headline()) } else { format!("\n{finding}  saved as  {path}\n\n") };
+    let text =
+        if finding.known { format!("{}\n", finding.headline()) } else { format!("\n{finding}  saved as  {path}\n\n") };
     context.print(&Record { file: Some(path), ..finding.record() }, text)
 }
 
@@ -92,7 +97,10 @@ fn announce(finding: &Finding, folder: &RunFolder, context: &Context) -> anyhow:
 fn report_totals(summary: &Summary, context: &Context) -> anyhow::Result<()> {
     for totals in &summary.targets {
         for (verdict, &programs) in totals.programs.iter().filter(|(verdict, _)| !verdict.is_finding()) {
-            context.print(&Record { target: Some(totals.target.clone()), programs: Some(programs), ..Record::new(verdict) }, "")?;
+            context.print(
+                &Record { target: Some(totals.target.clone()), programs: Some(programs), ..Record::new(verdict) },
+                "",
+            )?;
         }
     }
     context.say(format_args!("\n{summary}"))

@@ -7,6 +7,7 @@ mod fmt;
 mod fuzz;
 mod reduce;
 mod replay;
+mod setup;
 mod source;
 mod targets;
 
@@ -42,6 +43,11 @@ enum Command {
     Replay(replay::Arguments),
     /// Show which targets are ready, and why the others are not
     Targets,
+    /// Install what is missing, such as `go` or `go@1.22.5`
+    Setup(setup::Arguments),
+    /// Run a Go program that was built for wasip1, for another Lockstep
+    #[command(hide = true)]
+    Wasi { module: std::path::PathBuf },
     /// Host the compilers that are linked in, for another Lockstep
     #[command(hide = true)]
     Worker,
@@ -75,7 +81,8 @@ impl Cli {
     /// Runs the command.
     pub fn run(self) -> anyhow::Result<Status> {
         let thread = std::thread::Builder::new().stack_size(crate::campaign::STACK_SIZE).spawn(|| self.dispatch())?;
-        let status = thread.join().map_err(|_| anyhow::anyhow!("this is a fault in Lockstep itself; please report it"))??;
+        let status =
+            thread.join().map_err(|_| anyhow::anyhow!("this is a fault in Lockstep itself; please report it"))??;
         if status == Status::Unchecked {
             eprintln!("error: nothing was checked");
         }
@@ -92,6 +99,8 @@ impl Cli {
             Command::Fmt(arguments) => fmt::run(&arguments, &context()?),
             Command::Replay(arguments) => replay::run(&arguments, &mut context()?),
             Command::Targets => targets::run(&mut context()?),
+            Command::Setup(arguments) => setup::run(&arguments, &context()?),
+            Command::Wasi { module } => lockstep_targets::go::wasi::run(&module).map(|()| Status::Clean),
             Command::Worker => lockstep_targets::worker::serve().map(|()| Status::Clean),
         }
     }

@@ -31,14 +31,17 @@ pub fn run(Arguments { file, out }: &Arguments, context: &mut Context) -> anyhow
     let mut ledger = Ledger::new(&none);
     for subject in cases.into_iter().flat_map(|case| subjects(file, case)) {
         let targets = context.select(&subject.case.targets)?.ready;
-        let broken_expectations = |context: &Context, record: &lockstep_reports::Record| if record.target.is_none() { context.report(record) } else { Ok(()) };
+        let broken_expectations = |context: &Context, record: &lockstep_reports::Record| {
+            if record.target.is_none() { context.report(record) } else { Ok(()) }
+        };
         status = status.max(check(&subject, &targets, Some(&mut ledger), context, broken_expectations)?);
     }
     for (position, finding) in ledger.findings.iter().enumerate() {
         folder.iter().try_for_each(|folder| folder.write_finding(finding))?;
         eprint!("{}\n{}", finding.headline(), finding.evidence);
         let record = lockstep_reports::Record { file: Some(file.display().to_string()), ..finding.record() };
-        context.print(&record, format_args!("{}{}", if position == 0 { "" } else { "\n// -----\n\n" }, finding.case))?;
+        context
+            .print(&record, format_args!("{}{}", if position == 0 { "" } else { "\n// -----\n\n" }, finding.case))?;
     }
     if status == Status::Clean {
         eprintln!("{}: nothing fails, so there is nothing to reduce", file.display());
@@ -49,8 +52,16 @@ pub fn run(Arguments { file, out }: &Arguments, context: &mut Context) -> anyhow
 /// The same bytes mean another program for each compiler. `cargo fuzz` names the folder after it; otherwise all are tried.
 fn artifact_cases(file: &Path, bytes: &[u8], context: &Context) -> anyhow::Result<Vec<Case>> {
     let entries = context.selector.named(&context.requested)?;
-    let compilers = entries.iter().filter(|entry| entry.target.compiler().is_linked_in).unique_by(|entry| entry.target.compiler().name).collect_vec();
+    let compilers = entries
+        .iter()
+        .filter(|entry| entry.target.compiler().is_linked_in)
+        .unique_by(|entry| entry.target.compiler().name)
+        .collect_vec();
     let folder = file.parent().and_then(Path::file_name);
-    let named = compilers.iter().copied().filter(|entry| folder == Some(entry.target.compiler().name.as_ref())).collect_vec();
-    Ok(if named.is_empty() { compilers } else { named }.into_iter().map(|entry| Decoder::new(entry).case(bytes)).collect())
+    let named =
+        compilers.iter().copied().filter(|entry| folder == Some(entry.target.compiler().name.as_ref())).collect_vec();
+    Ok(if named.is_empty() { compilers } else { named }
+        .into_iter()
+        .map(|entry| Decoder::new(entry).case(bytes))
+        .collect())
 }

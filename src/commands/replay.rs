@@ -31,5 +31,9 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
 
 /// Only what is new is shown in full.
 fn report_briefly(context: &Context, record: &Record) -> anyhow::Result<()> {
-    if record.known == Some(true) { context.print(record, Record { evidence: Evidence::default(), ..record.clone() }) } else { context.report(record) }
+    if record.known == Some(true) {
+        context.print(record, Record { evidence: Evidence::default(), ..record.clone() })
+    } else {
+        context.report(record)
+    }
 }

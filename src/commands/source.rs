@@ -18,7 +18,9 @@ const BOUND_ROWS: usize = 4;
 
 pub fn read_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    std::fs::File::open(path).and_then(|file| file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes)).with_context(|| format!("cannot read {}", path.display()))?;
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {}", path.display()))?;
     ensure!(bytes.len() as u64 <= MAX_FILE_SIZE, "{} is over the limit of {MAX_FILE_SIZE} bytes", path.display());
     Ok(bytes)
 }
@@ -58,7 +60,10 @@ impl Subject<'_> {
         }
         let inputs = if self.case.calls.is_empty() { thorough_inputs(&program, 0) } else { self.case.inputs() };
         let trial = Trial::new(program, inputs, contract, MAX_STEPS)?;
-        let endless = Unsupported { line: trial.program.entry().line, reason: format!("an INPUT does not end within {MAX_STEPS} steps") };
+        let endless = Unsupported {
+            line: trial.program.entry().line,
+            reason: format!("an INPUT does not end within {MAX_STEPS} steps"),
+        };
         if trial.endless > 0 { Err(endless) } else { Ok(trial) }
     }
 
@@ -67,7 +72,9 @@ impl Subject<'_> {
         let trial = self.trial(contract)?;
         let sample = Sample { program: trial.program.clone(), inputs: trial.inputs.clone() };
         let rows = (0..sample.inputs.rows.min(BOUND_ROWS)).filter(|_| !sample.inputs.columns.is_empty());
-        let bound = rows.map(|row| bind(&sample, row)).map(|bound| Trial::new(bound.program, bound.inputs, contract, 2 * MAX_STEPS));
+        let bound = rows
+            .map(|row| bind(&sample, row))
+            .map(|bound| Trial::new(bound.program, bound.inputs, contract, 2 * MAX_STEPS));
         [Ok(trial)].into_iter().chain(bound).collect()
     }
 }
@@ -77,7 +84,12 @@ pub fn subjects(file: &Path, case: Case) -> Vec<Subject<'_>> {
     let (program, entry) = (&case.program, case.program.entry_index());
     let has_one = !case.calls.is_empty() || program.entry().name == "main";
     let roots = program.functions.iter().positions(|function| !function.private && !has_one).chain([entry]).unique();
-    let subject = |root| Case { program: program.rooted_at(root), targets: case.targets.clone(), calls: case.calls.clone(), ..Case::default() };
+    let subject = |root| Case {
+        program: program.rooted_at(root),
+        targets: case.targets.clone(),
+        calls: case.calls.clone(),
+        ..Case::default()
+    };
     roots.map(|root| Subject { file, case: subject(root) }).collect()
 }
 
@@ -89,7 +101,9 @@ pub fn for_each_subject(
 ) -> anyhow::Result<Status> {
     let mut status = Status::Unchecked;
     for entry in paths.iter().flat_map(|path| WalkDir::new(path).follow_links(true).sort_by_file_name()) {
-        let is_case = |entry: &walkdir::DirEntry| !entry.file_type().is_dir() && (entry.depth() == 0 || entry.path().extension() == Some("mlir".as_ref()));
+        let is_case = |entry: &walkdir::DirEntry| {
+            !entry.file_type().is_dir() && (entry.depth() == 0 || entry.path().extension() == Some("mlir".as_ref()))
+        };
         let file = match entry {
             Ok(entry) if !is_case(&entry) => continue,
             Ok(entry) => entry.into_path(),
@@ -107,7 +121,9 @@ pub fn for_each_subject(
         }
         for case in cases {
             match case {
-                Ok(case) => subjects(&file, case).iter().try_for_each(|subject| visit(subject, context).map(|new| status = status.max(new)))?,
+                Ok(case) => subjects(&file, case)
+                    .iter()
+                    .try_for_each(|subject| visit(subject, context).map(|new| status = status.max(new)))?,
                 Err(error) => status = context.refuse(&file, Some(error.line), error.message)?,
             }
         }

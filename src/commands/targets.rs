@@ -7,12 +7,12 @@ use serde_json::json;
 pub fn run(context: &mut Context) -> anyhow::Result<Status> {
     let mut rows = vec![["target", "also named", "version", "status"].map(String::from).to_vec()];
     for entry in context.selector.named(&context.requested)? {
-        let (name, short, version) = (entry.target.name(), entry.short_name(), entry.target.version());
+        let (name, aliases, version) = (entry.target.name(), &entry.aliases, entry.target.version());
         let obstacle = context.selector.obstacle(&entry);
         let verdict = if obstacle.is_none() { "ready" } else { "unsupported" };
-        let record = json!({"verdict": verdict, "target": entry.label, "name": name, "short_name": short, "version": version, "ready": obstacle.is_none(), "message": obstacle});
+        let record = json!({"verdict": verdict, "target": entry.label, "name": name, "aliases": aliases, "version": version, "ready": obstacle.is_none(), "message": obstacle});
         context.print(&record, "")?;
-        rows.push(vec![name.into(), short.unwrap_or_default().into(), version, obstacle.unwrap_or(verdict.into())]);
+        rows.push(vec![name.into(), aliases.join(", "), version, obstacle.unwrap_or(verdict.into())]);
     }
     context.say(table(&rows))?;
     let unmet = context.selector.select(&context.requested)?.unmet;

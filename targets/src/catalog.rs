@@ -1,8 +1,9 @@
 //! Every target, and choosing among them by name.
 
-use crate::{Target, cranelift, wasmtime};
+use crate::{Target, cranelift, go, wasmtime};
 use anyhow::{Context, bail};
 use globset::Glob;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// A target, under the name by which it is known or was asked for.
@@ -10,34 +11,42 @@ use std::sync::Arc;
 pub struct Entry {
     /// The target.
     pub target: Arc<dyn Target>,
-    /// Whether `compiler/arch` alone means this variant.
-    pub is_default: bool,
-    /// The name to show: the full one, unless it was chosen by `compiler/arch`.
+    /// Its other names. The default variant also goes by `compiler/arch`.
+    pub aliases: Vec<String>,
+    /// The name to show: the full one, unless it was chosen by another.
     pub label: String,
 }
 
 impl Entry {
     /// An entry that shows the target's full name.
     pub fn new(target: impl Target + 'static, is_default: bool) -> Entry {
-        Entry { label: target.name().into(), target: Arc::new(target), is_default }
-    }
-
-    /// `compiler/arch`, for the default variant.
-    pub fn short_name(&self) -> Option<&str> {
-        self.target.name().rsplit_once('/').filter(|_| self.is_default).map(|(short, _)| short)
+        let short = target.name().rsplit_once('/').filter(|_| is_default).map(|(short, _)| short.into());
+        Entry { label: target.name().into(), aliases: short.into_iter().collect(), target: Arc::new(target) }
     }
 }
 
+/// Where the toolchains that are not linked in are to be found.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// The Go tree to test. Without it, the `go` on the PATH is used, or else the newest that `setup` has installed.
+    pub goroot: Option<PathBuf>,
+    /// A `lockstep` executable, which runs Go's WebAssembly output.
+    pub lockstep: Option<PathBuf>,
+}
+
 /// All targets, whether or not they can run here.
-pub fn all() -> Vec<Entry> {
-    cranelift::targets().into_iter().chain(wasmtime::targets()).collect()
+pub fn all(settings: &Settings) -> Vec<Entry> {
+    [cranelift::targets(), wasmtime::targets(), go::targets(settings)].concat()
 }
 
 /// The entries that a pattern names. `*` matches across `/`.
 pub fn matching(entries: &[Entry], pattern: &str) -> anyhow::Result<Vec<Entry>> {
     let glob = Glob::new(pattern).with_context(|| format!("`{pattern}` is not a pattern"))?.compile_matcher();
     let select = |entry: &Entry| {
-        let label = [Some(entry.target.name()), entry.short_name()].into_iter().flatten().find(|name| glob.is_match(name))?;
+        let label = [entry.target.name()]
+            .into_iter()
+            .chain(entry.aliases.iter().map(String::as_str))
+            .find(|name| glob.is_match(name))?;
         Some(Entry { label: label.into(), ..entry.clone() })
     };
     let selected: Vec<_> = entries.iter().filter_map(select).collect();

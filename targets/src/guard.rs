@@ -3,7 +3,6 @@
 use crate::{Execution, Failure, Job};
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::Path;
 use std::sync::Once;
 
 thread_local! {
@@ -21,8 +20,14 @@ pub fn catch_panic<T>(compile: impl FnOnce() -> Result<T, Failure>) -> Result<T,
                 return previous(panic);
             }
             // Only the file's name: its folder depends on the machine that built it.
-            let file = panic.location().and_then(|location| Path::new(location.file()).file_name()).unwrap_or_default();
-            CAUGHT.set(Some(format!("panic in {}: {}", file.display(), panic.payload_as_str().unwrap_or("no message"))));
+            let place = panic
+                .location()
+                .map(|at| format!("{} line {}", at.file().rsplit('/').next().unwrap_or_default(), at.line()));
+            CAUGHT.set(Some(format!(
+                "panic in {}: {}",
+                place.unwrap_or_default(),
+                panic.payload_as_str().unwrap_or("no message")
+            )));
         }));
     });
     CAUGHT.set(Some(String::new()));
@@ -35,7 +40,10 @@ pub fn catch_panic<T>(compile: impl FnOnce() -> Result<T, Failure>) -> Result<T,
 pub type Together = Result<Vec<Execution>, Failure>;
 
 /// Runs jobs together, and halves a group that fails until the guilty job is alone.
-pub fn split_on_failure(jobs: &[Job], run: &mut impl FnMut(&[Job]) -> anyhow::Result<Together>) -> anyhow::Result<Vec<Execution>> {
+pub fn split_on_failure(
+    jobs: &[Job],
+    run: &mut impl FnMut(&[Job]) -> anyhow::Result<Together>,
+) -> anyhow::Result<Vec<Execution>> {
     if jobs.is_empty() {
         return Ok(Vec::new());
     }

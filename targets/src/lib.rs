@@ -7,6 +7,7 @@ pub mod catalog;
 mod cranelift;
 mod emulator;
 pub mod expand;
+pub mod go;
 mod guard;
 mod process;
 mod sessions;
@@ -92,6 +93,12 @@ pub enum Failure {
     /// The compiler reported an error in a valid program.
     #[error("{0}")]
     Rejected(String),
+    /// The mode made the program ill-typed, and the compiler refused it, as it must.
+    #[error("an ill-typed twin was refused")]
+    RefusedTwin,
+    /// The mode made the program ill-typed, and the compiler took it.
+    #[error("{0}")]
+    AcceptedTwin(String),
     /// The compiler or its output crashed.
     #[error("{0}")]
     Crash(String),

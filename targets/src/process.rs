@@ -6,7 +6,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, set_parent_process_death_signal, setrlimit};
 use std::io::{Read, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 /// Hangs are measured in CPU time, so that a busy machine raises no alarm. This catches a child that sleeps instead.
@@ -49,6 +49,18 @@ impl Process {
         Ok(bytes)
     }
 
+    /// Waits for a child that takes no input. Gives how it ended, and its standard output.
+    pub fn finish(mut self, cpu_limit: Duration) -> anyhow::Result<Result<(ExitStatus, String), Failure>> {
+        let (mut output, mut buffer) = (Vec::new(), [0; 4096]);
+        loop {
+            match self.read(&mut buffer, cpu_limit) {
+                Ok(0) => return Ok(Ok((self.child.wait()?, String::from_utf8_lossy(&output).into()))),
+                Ok(count) => output.extend(&buffer[..count]),
+                Err(failure) => return Ok(Err(failure)),
+            }
+        }
+    }
+
     fn read(&mut self, buffer: &mut [u8], cpu_limit: Duration) -> Result<usize, Failure> {
         let (id, output) = (self.child.id(), self.child.stdout.as_mut().expect("standard output is a pipe"));
         let (started, mut cpu_at_start) = (Instant::now(), None);
@@ -83,6 +95,7 @@ impl Drop for Process {
 /// User and system time, which Linux reports in hundredths of a second.
 fn cpu_time(id: u32) -> Option<Duration> {
     let status = std::fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
-    let ticks: Option<u64> = status.rsplit_once(')')?.1.split_whitespace().skip(11).take(2).map(|n| n.parse::<u64>().ok()).sum();
+    let ticks: Option<u64> =
+        status.rsplit_once(')')?.1.split_whitespace().skip(11).take(2).map(|n| n.parse::<u64>().ok()).sum();
     Some(Duration::from_millis(10 * ticks?))
 }

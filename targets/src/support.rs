@@ -17,13 +17,17 @@ pub fn no_op(function: &Function, op: &Op) -> Failure {
 pub fn check_truth_values(function: &Function, op: &Op) -> Result<(), Failure> {
     let is_truth = |&value| function[value].element() == Element::BOOL;
     let fits = match &*op.name {
-        "arith.andi" | "arith.ori" | "arith.xori" | "arith.select" | "arith.constant" | "arith.extui" | "arith.extsi" => true,
+        "arith.andi" | "arith.ori" | "arith.xori" | "arith.select" | "arith.constant" | "arith.extui"
+        | "arith.extsi" => true,
         "arith.cmpi" if is_truth(&op.operands[0]) => matches!(op.predicate(), Some("eq" | "ne")),
         name if ["func.", "scf.if", "scf.while", "memref."].iter().any(|prefix| name.starts_with(prefix)) => true,
         "lockstep.add_carry" | "lockstep.sub_borrow" | "scf.for" => !is_truth(&op.operands[0]),
-        "arith.trunci" | "arith.fptosi" | "arith.fptoui" | "lockstep.fptosi_sat" | "lockstep.fptoui_sat" | "vector.load" => {
-            !is_truth(&op.results[0])
-        }
+        "arith.trunci"
+        | "arith.fptosi"
+        | "arith.fptoui"
+        | "lockstep.fptosi_sat"
+        | "lockstep.fptoui_sat"
+        | "vector.load" => !is_truth(&op.results[0]),
         _ => !op.operands.iter().any(is_truth),
     };
     if fits { Ok(()) } else { Err(no_op(function, op)) }

@@ -29,7 +29,9 @@ pub fn write_value(ty: &Type, elements: impl Iterator<Item = u128>, bytes: &mut 
     let (end, lane_size) = (bytes.len() + size(ty), lane_size(ty));
     let is_mask = ty.is_vector() && ty.element() == Element::BOOL;
     for bits in elements {
-        bytes.extend(&if is_mask { bits.wrapping_neg() } else { bits }.to_le_bytes()[..lane_size]);
+        // A copy of fixed size is much faster than one of `lane_size`.
+        bytes.extend(if is_mask { bits.wrapping_neg() } else { bits }.to_le_bytes());
+        bytes.truncate(bytes.len() - SLOT + lane_size);
     }
     bytes.resize(end, 0);
 }
@@ -49,9 +51,7 @@ pub fn write_inputs(inputs: &Table, bytes: &mut Vec<u8>) {
 
 #[inline]
 pub fn read_number(bytes: &[u8]) -> u128 {
-    let mut padded = [0; SLOT];
-    padded[..bytes.len()].copy_from_slice(bytes);
-    u128::from_le_bytes(padded)
+    bytes.iter().rfold(0, |number, &byte| number << 8 | u128::from(byte))
 }
 
 /// Reads whole rows of results. `trap` explains a status that is not zero.

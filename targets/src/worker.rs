@@ -62,7 +62,7 @@ fn frame(message: &impl Serialize) -> postcard::Result<Vec<u8>> {
 
 /// Answers requests on standard input until it is closed.
 pub fn serve() -> anyhow::Result<()> {
-    let (targets, mut sessions) = (catalog::all(), Sessions::new(&Isolation::None));
+    let (targets, mut sessions) = (catalog::all(&Default::default()), Sessions::new(&Isolation::None));
     let (mut input, mut output, mut length) = (std::io::stdin().lock(), std::io::stdout().lock(), [0; LENGTH_SIZE]);
     while input.read_exact(&mut length).is_ok() {
         let mut request = Vec::new();

@@ -1,19 +1,30 @@
 //! Inputs for a program: boundary values, values near its own constants, and values near each other.
 
 use crate::choose::Choose;
+use crate::vocabulary::is_big_number;
 use crate::{Sample, numbers};
 use itertools::Itertools;
-use lockstep_ir::{Column, Element, Op, Program, Table, Type};
+use lockstep_ir::{Column, Element, Literal, Op, Program, Table, Type};
 
 const THOROUGH_ROWS: usize = 512;
+
+/// One op on big numbers runs thousands of instructions, or millions.
+const BIG_NUMBER_ROWS: usize = 6;
 
 /// Every input if there are at most two bytes of it to a lane, and otherwise many rows.
 pub fn thorough_inputs(program: &Program, seed: u64) -> Table {
     let types = program.entry().parameters().collect_vec();
+    if types.iter().any(|ty| is_big_number(ty)) {
+        return inputs_for(program, BIG_NUMBER_ROWS, seed);
+    }
     let has_bytes = types.iter().all(|ty| ty.element().width() <= 8) && types.iter().map(|ty| ty.count()).all_equal();
     let is_small = has_bytes && types.iter().map(|ty| ty.element().width()).sum::<u32>() <= 16;
     let lanes = types.iter().map(|ty| ty.count()).sum::<usize>();
-    if is_small && lanes <= 32 { exhaustive(&types) } else { inputs_for(program, (THOROUGH_ROWS * 64 / lanes.max(64)).max(1), seed) }
+    if is_small && lanes <= 32 {
+        exhaustive(&types)
+    } else {
+        inputs_for(program, (THOROUGH_ROWS * 64 / lanes.max(64)).max(1), seed)
+    }
 }
 
 /// This many rows for the entry function, or every input if that is at most a byte. The same seed gives the same rows.
@@ -23,9 +34,20 @@ pub fn inputs_for(program: &Program, rows: usize, seed: u64) -> Table {
         return exhaustive(&types);
     }
     let source = &mut fastrand::Rng::with_seed(seed);
-    let constants = program.ops().filter_map(Op::as_constant).map(|value| (value.ty.element(), value.element(0))).take(256).collect_vec();
+    let constants = program
+        .ops()
+        .filter_map(Op::as_constant)
+        .map(|value| (value.ty.element(), value.element(0)))
+        .take(256)
+        .collect_vec();
     let mut columns: Vec<Column> = Vec::new();
     for ty in types {
+        if is_big_number(ty) {
+            let number =
+                |row| big_number(source, ty, columns.last().filter(|last| last.ty == *ty).map(|last| last.get(row)));
+            columns.push(Column::new(ty, (0..rows).flat_map(number).collect_vec()));
+            continue;
+        }
         let element = ty.element();
         let comparable = |other: Element| other == element || other.is_int() && element.is_int();
         let constants = constants.iter().filter(|(other, _)| comparable(*other)).collect_vec();
@@ -45,6 +67,23 @@ pub fn inputs_for(program: &Program, rows: usize, seed: u64) -> Table {
         columns.push(Column::new(ty, (0..rows * ty.count()).map(value).collect_vec()));
     }
     Table { rows, columns }
+}
+
+/// Limbs that make carries run far, or nearly the same number as the one before.
+fn big_number(source: &mut impl Choose, ty: &Type, before: Option<Literal>) -> Vec<u128> {
+    let (ones, length) =
+        (ty.element().mask(), if source.one_in(3) { source.between(1, ty.count()) } else { ty.count() });
+    let before = before.filter(|_| source.one_in(4));
+    let (background, odd_percent) =
+        (*source.pick(&[ones, ones, 0, ones >> 32, ones << 32]), *source.pick(&[5, 30, 100]));
+    let limb = |at| match &before {
+        Some(before) if !source.one_in(2 * ty.count()) => before.element(at),
+        _ if at >= length => 0,
+        _ if !source.percent(odd_percent) => background,
+        _ if source.one_in(2) => source.bits(64),
+        _ => numbers::number(source, ty.element()),
+    };
+    (0..ty.count()).map(limb).collect()
 }
 
 /// Every combination of elements. Vectors must have the same number of lanes, and get a combination in each.

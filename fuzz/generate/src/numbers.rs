@@ -102,7 +102,8 @@ fn float(source: &mut impl Choose, format: Float) -> u128 {
         7..=8 => (source.between(1, 4) as u128) << fraction | if source.one_in(2) { any_fraction } else { 0 },
         9 => infinity - ((source.between(1, 3) as u128) << fraction) + any_fraction,
         10..=11 => {
-            let power = format.encode((1_u128 << source.pick(&[0, 1, 8, 9, 16, 17, 24, 25, 32, 33, 53, 54, 64, 65])) as f64 / 2.0);
+            let power = format
+                .encode((1_u128 << source.pick(&[0, 1, 8, 9, 16, 17, 24, 25, 32, 33, 53, 54, 64, 65])) as f64 / 2.0);
             nudged(source, power)
         }
         12 => {

@@ -9,9 +9,28 @@ use lockstep_ir::{Element, Type};
 
 /// The ops that most rewrite rules are about.
 const COMMON: [&str; 22] = [
-    "arith.addi", "arith.subi", "arith.muli", "arith.andi", "arith.ori", "arith.xori", "arith.shli", "arith.shrui", "arith.shrsi",
-    "lockstep.shl", "lockstep.shr_u", "lockstep.shr_s", "lockstep.neg", "lockstep.not", "arith.cmpi", "arith.select", "arith.extsi",
-    "arith.extui", "arith.trunci", "arith.addf", "arith.subf", "arith.mulf",
+    "arith.addi",
+    "arith.subi",
+    "arith.muli",
+    "arith.andi",
+    "arith.ori",
+    "arith.xori",
+    "arith.shli",
+    "arith.shrui",
+    "arith.shrsi",
+    "lockstep.shl",
+    "lockstep.shr_u",
+    "lockstep.shr_s",
+    "lockstep.neg",
+    "lockstep.not",
+    "arith.cmpi",
+    "arith.select",
+    "arith.extsi",
+    "arith.extui",
+    "arith.trunci",
+    "arith.addf",
+    "arith.subf",
+    "arith.mulf",
 ];
 
 pub struct Swarm<'v> {
@@ -28,7 +47,9 @@ pub struct Swarm<'v> {
 impl<'v> Swarm<'v> {
     pub fn new(vocabulary: &'v Vocabulary, source: &mut impl Choose) -> Swarm<'v> {
         let types = choose_types(&vocabulary.types, source);
-        let fits = |ty: &Type| types.contains(ty) || is_auxiliary(ty) && (ty.is_scalar() || types.iter().any(|t| t.count() == ty.count()));
+        let fits = |ty: &Type| {
+            types.contains(ty) || is_auxiliary(ty) && (ty.is_scalar() || types.iter().any(|t| t.count() == ty.count()))
+        };
         let is_usable = |form: &&Form| form.types().all(fits) && !form.results.contains(&Type::INDEX);
         let by_name = vocabulary.forms.iter().filter(is_usable).chunk_by(|form| form.name);
         let all = by_name.into_iter().map(|(_, forms)| forms.collect_vec()).collect_vec();
@@ -46,7 +67,12 @@ impl<'v> Swarm<'v> {
         while ops.len() < 2 {
             ops.push(source.pick(&all).clone());
         }
-        Swarm { types, ops, constant_percent: *source.pick(&[30, 10, 50, 70]), repeat_percent: *source.pick(&[5, 15, 35]) }
+        Swarm {
+            types,
+            ops,
+            constant_percent: *source.pick(&[30, 10, 50, 70]),
+            repeat_percent: *source.pick(&[5, 15, 35]),
+        }
     }
 }
 

@@ -1,12 +1,11 @@
 //! Systematic coverage, which chance would leave gaps in: every op alone, every 8-bit op on every input, and
 //! multiplication, division and remainder by each of many constants.
 
+use crate::Sample;
 use crate::inputs::thorough_inputs;
 use crate::vocabulary::{Form, Vocabulary};
-use crate::Sample;
 use itertools::Itertools;
-use lockstep_ir::syntax::predicates;
-use lockstep_ir::{Attribute, Attributes, Element};
+use lockstep_ir::{Attributes, Element};
 
 const BY_CONSTANTS: [&str; 5] = ["arith.muli", "arith.divsi", "arith.divui", "arith.remsi", "arith.remui"];
 const CONSTANTS_PER_PROGRAM: usize = 8;
@@ -16,7 +15,7 @@ const STRIDE: u64 = 1_000_003;
 
 struct Item {
     form: Form,
-    predicate: Option<usize>,
+    predicate: Option<Attributes>,
     constants: Vec<u128>,
 }
 
@@ -28,14 +27,31 @@ impl Sweep {
     pub fn new(vocabulary: &Vocabulary) -> Sweep {
         let mut items = Vec::new();
         for form in &vocabulary.forms {
-            let choices = predicates(form.name).len();
-            let item = |predicate, constants: &[u128]| Item { form: form.clone(), predicate, constants: constants.into() };
-            items.extend((0..choices.max(1)).map(|predicate| item((choices > 0).then_some(predicate), &[])));
+            let item =
+                |predicate, constants: &[u128]| Item { form: form.clone(), predicate, constants: constants.into() };
+            items.extend(
+                form.predicates().into_iter().map(Some).pad_using(1, |_| None).map(|predicate| item(predicate, &[])),
+            );
             if BY_CONSTANTS.contains(&form.name) && form.operands[0].is_scalar() {
-                items.extend(factors(form.operands[0].element()).chunks(CONSTANTS_PER_PROGRAM).map(|constants| item(None, constants)));
+                items.extend(
+                    factors(form.operands[0].element())
+                        .chunks(CONSTANTS_PER_PROGRAM)
+                        .map(|constants| item(None, constants)),
+                );
             }
         }
         Sweep(items)
+    }
+
+    /// The sweep over its ops on big numbers. They need libraries that make a build slow, so they are kept apart.
+    pub fn of_big_numbers(vocabulary: &Vocabulary) -> Sweep {
+        Sweep(
+            vocabulary
+                .big_forms
+                .iter()
+                .map(|form| Item { form: form.clone(), predicate: None, constants: Vec::new() })
+                .collect(),
+        )
     }
 
     /// How many programs one pass has.
@@ -48,10 +64,7 @@ impl Sweep {
     pub fn sample(&self, position: u64, seed: u64) -> Sample {
         let length = self.0.len() as u64;
         let Item { form, predicate, constants } = &self.0[(position % length * STRIDE % length) as usize];
-        let attributes = match predicate {
-            Some(predicate) => Attributes::of("predicate", Attribute::int(*predicate as i64)),
-            None => form.attributes(&mut fastrand::Rng::with_seed(seed)),
-        };
+        let attributes = predicate.clone().unwrap_or_else(|| form.attributes(&mut fastrand::Rng::with_seed(seed)));
         let program = form.alone(&attributes, constants);
         Sample { inputs: thorough_inputs(&program, seed), program }
     }
@@ -59,7 +72,14 @@ impl Sweep {
 
 /// Small numbers, and the neighbours of powers of 2 and of 10, with both signs. That is all of them for 8 bits.
 fn factors(element: Element) -> Vec<u128> {
-    let powers = (0..element.width()).map(|exponent| 1_u128 << exponent).chain((1..39).map(|exponent| 10_u128.pow(exponent)));
-    let positive = (1..=128).chain(powers.filter(|&power| power <= element.mask()).flat_map(|power| [power - 1, power, power + 1]));
-    positive.flat_map(|factor: u128| [factor, factor.wrapping_neg()]).map(|bits| bits & element.mask()).filter(|&bits| bits != 0).unique().collect()
+    let powers =
+        (0..element.width()).map(|exponent| 1_u128 << exponent).chain((1..39).map(|exponent| 10_u128.pow(exponent)));
+    let positive = (1..=128)
+        .chain(powers.filter(|&power| power <= element.mask()).flat_map(|power| [power - 1, power, power + 1]));
+    positive
+        .flat_map(|factor: u128| [factor, factor.wrapping_neg()])
+        .map(|bits| bits & element.mask())
+        .filter(|&bits| bits != 0)
+        .unique()
+        .collect()
 }

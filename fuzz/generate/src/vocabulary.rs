@@ -7,7 +7,9 @@ use crate::choose::Choose;
 use itertools::Itertools;
 use lockstep_interp::Ops;
 use lockstep_ir::syntax::predicates;
-use lockstep_ir::{Attribute, Attributes, Builder, Dialects, Element, Float, Function, Literal, Op, Program, Site, Type};
+use lockstep_ir::{
+    Attribute, Attributes, Builder, Dialects, Element, Float, Function, Literal, Op, Program, Site, Type,
+};
 use rustc_hash::FxHashSet;
 
 /// An op with particular types.
@@ -32,6 +34,13 @@ impl Form {
         attributes(self.name, self.types().map(Type::count).max().unwrap_or(1), source)
     }
 
+    /// The attributes of a comparison, for each predicate; none for another op.
+    pub fn predicates(&self) -> Vec<Attributes> {
+        (0..predicates(self.name).len())
+            .map(|number| Attributes::of("predicate", Attribute::int(number as i64)))
+            .collect()
+    }
+
     /// A function that is just this op. With `constants`, it is the op once for each, as its last operand.
     pub fn alone(&self, attributes: &Attributes, constants: &[u128]) -> Program {
         let mut b = Builder::default();
@@ -48,14 +57,20 @@ impl Form {
 }
 
 fn attributes(name: &str, lanes: usize, source: &mut impl Choose) -> Attributes {
-        match name {
-            "arith.cmpi" | "arith.cmpf" => Attributes::of("predicate", Attribute::int(source.below(predicates(name).len()) as i64)),
-            "vector.extract" | "vector.insert" => Attributes::of("static_position", Attribute::Integers(vec![source.below(lanes) as i64])),
-            "vector.shuffle" => Attributes::of("mask", Attribute::Integers(shuffle_mask(source, lanes))),
-            "lockstep.shl" | "lockstep.shr_s" | "lockstep.shr_u" if source.one_in(6) => Attributes::of("signed_count", Attribute::Unit),
-            _ => Attributes::default(),
+    match name {
+        "arith.cmpi" | "arith.cmpf" => {
+            Attributes::of("predicate", Attribute::int(source.below(predicates(name).len()) as i64))
         }
+        "vector.extract" | "vector.insert" => {
+            Attributes::of("static_position", Attribute::Integers(vec![source.below(lanes) as i64]))
+        }
+        "vector.shuffle" => Attributes::of("mask", Attribute::Integers(shuffle_mask(source, lanes))),
+        "lockstep.shl" | "lockstep.shr_s" | "lockstep.shr_u" if source.one_in(6) => {
+            Attributes::of("signed_count", Attribute::Unit)
+        }
+        _ => Attributes::default(),
     }
+}
 
 /// Back ends have an instruction for many regular patterns, on lanes of every size.
 fn shuffle_mask(source: &mut impl Choose, lanes: usize) -> Vec<i64> {
@@ -77,6 +92,8 @@ fn shuffle_mask(source: &mut impl Choose, lanes: usize) -> Vec<i64> {
 /// All that may be generated for one compiler.
 pub struct Vocabulary {
     pub(crate) forms: Vec<Form>,
+    /// The ops on big numbers, which are only ever tested alone.
+    pub(crate) big_forms: Vec<Form>,
     /// The types that some form has, without truth values and `index`.
     pub(crate) types: Vec<Type>,
     known: FxHashSet<(&'static str, Vec<Type>)>,
@@ -86,33 +103,52 @@ impl Vocabulary {
     /// `can_express` is asked about a one-op program for each op and type.
     pub fn new(can_express: impl Fn(&Program) -> bool) -> Vocabulary {
         let (signatures, function) = (signatures(), Function::default());
-        let signatures = signatures.iter().map(|(operands, results)| (operands.iter().collect_vec(), results.iter().collect_vec())).collect_vec();
+        let signatures = signatures
+            .iter()
+            .map(|(operands, results)| (operands.iter().collect_vec(), results.iter().collect_vec()))
+            .collect_vec();
         let (source, mut forms) = (&mut arbitrary::Unstructured::new(&[]), Vec::new());
-        for name in Ops::names().filter(|name| ["arith.", "math.", "complex.", "vector.", "lockstep."].iter().any(|dialect| name.starts_with(dialect))) {
+        for name in Ops::names().filter(|name| {
+            ["arith.", "math.", "complex.", "vector.", "lockstep."].iter().any(|dialect| name.starts_with(dialect))
+        }) {
             for (operands, results) in &signatures {
                 let op = Op { attributes: attributes(name, operands[0].count(), source), ..Op::new(name, &[], &[]) };
                 if Ops.check(&Site { op: &op, operands, results, function: &function, callee: None }).is_ok() {
                     let form = Form { name, operands: owned(operands), results: owned(results) };
-                    forms.extend(can_express(&form.alone(&op.attributes, &[])).then_some(form));
+                    let is_whole = form
+                        .predicates()
+                        .iter()
+                        .chain([&op.attributes])
+                        .all(|attributes| can_express(&form.alone(attributes, &[])));
+                    forms.extend(is_whole.then_some(form));
                 }
             }
         }
+        let is_big = |form: &Form| form.types().any(is_big_number);
+        let (big_forms, mut forms): (Vec<_>, Vec<_>) = forms.into_iter().partition(is_big);
+        forms.retain(|form| !form.name.starts_with("lockstep.big_"));
         let types = forms.iter().flat_map(Form::types).filter(|ty| !is_auxiliary(ty)).unique().cloned().collect();
         let known = forms.iter().map(|form| (form.name, form.types().cloned().collect())).collect();
-        Vocabulary { forms, types, known }
+        Vocabulary { forms, big_forms, types, known }
     }
 
     /// Whether an op that was put together by other means is among the forms.
     pub(crate) fn has(&self, function: &Function, op: &Op) -> bool {
         let types = function.types_of(&op.operands).chain(function.types_of(&op.results)).cloned().collect();
         let known: &FxHashSet<(&str, Vec<Type>)> = &self.known;
-        op.as_constant().is_some_and(|value| is_auxiliary(&value.ty) || self.types.contains(&value.ty)) || known.contains(&(&op.name, types))
+        op.as_constant().is_some_and(|value| is_auxiliary(&value.ty) || self.types.contains(&value.ty))
+            || known.contains(&(&op.name, types))
     }
 }
 
 /// Types that serve others, and are never what a program is about.
 pub fn is_auxiliary(ty: &Type) -> bool {
     matches!(ty.element(), Element::BOOL | Element::Index)
+}
+
+/// A vector of more limbs than a register has.
+pub fn is_big_number(ty: &Type) -> bool {
+    matches!(ty, Type::Vector(3.., Element::Int(64)))
 }
 
 fn owned(types: &[&Type]) -> Vec<Type> {
@@ -140,6 +176,19 @@ fn signatures() -> Vec<(Vec<Type>, Vec<Type>)> {
             (&[t, t, t], &[u]),
         ];
         all.extend(shapes.map(|(operands, results)| (owned(operands), owned(results))));
+    }
+    // The sizes of the curves, and those at which libraries change their algorithm.
+    for limbs in [3, 4, 6, 9, 17, 48, 112] {
+        let [short, n, double] = [3, limbs, 2 * limbs].map(|limbs| Type::Vector(limbs, Element::Int(64)));
+        let shapes: [&[&Type]; 6] = [
+            &[&n, &double],
+            &[&n, &n, &n],
+            &[&n, &n, &double],
+            &[&double, &n, &double],
+            &[&double, &n, &n],
+            &[&n, &short, &n, &n],
+        ];
+        all.extend(shapes.map(|types| (owned(&types[..types.len() - 1]), owned(&types[types.len() - 1..]))));
     }
     // An index only ever comes from an integer; arithmetic on it would repeat that of `i64`.
     all.into_iter().filter(|(operands, _)| !operands.contains(&Type::INDEX)).unique().collect()

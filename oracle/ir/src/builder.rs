@@ -94,7 +94,13 @@ impl Builder {
     }
 
     /// Ends the open region, and goes back to the ops of the one around it.
-    pub fn close(&mut self, outer: Vec<Op>, arguments: Vec<Value>, terminator: &'static str, yielded: &[Value]) -> Region {
+    pub fn close(
+        &mut self,
+        outer: Vec<Op>,
+        arguments: Vec<Value>,
+        terminator: &'static str,
+        yielded: &[Value],
+    ) -> Region {
         self.ops.push(Op::new(terminator, yielded, &[]));
         Region { arguments, ops: std::mem::replace(&mut self.ops, outer) }
     }

@@ -36,7 +36,9 @@ impl Lowering<'_, '_> {
             ("arith.extsi", &[mask]) => mask,
             ("arith.bitcast" | "vector.bitcast", &[x]) => self.bitcast(x, ty),
             ("arith.index_cast" | "arith.index_castui", &[x]) if from == ty => x,
-            ("arith.index_cast" | "arith.index_castui", &[x]) if from.bits() > ty.bits() && self.function[op.results[0]].width() > 1 => {
+            ("arith.index_cast" | "arith.index_castui", &[x])
+                if from.bits() > ty.bits() && self.function[op.results[0]].width() > 1 =>
+            {
                 self.cursor.ins().ireduce(ty, x)
             }
             ("arith.index_cast", &[x]) if from.bits() < ty.bits() => self.cursor.ins().sextend(ty, x),
@@ -45,7 +47,11 @@ impl Lowering<'_, '_> {
             ("vector.insert", &[x, vector]) => self.cursor.ins().insertlane(vector, x, lane()?),
             ("vector.shuffle", &[x, y]) => {
                 let size = i64::from(ty.lane_type().bytes());
-                let bytes = op.attributes.integers("mask")?.iter().flat_map(|lane| (0..size).map(move |at| (lane * size + at) as u8));
+                let bytes = op
+                    .attributes
+                    .integers("mask")?
+                    .iter()
+                    .flat_map(|lane| (0..size).map(move |at| (lane * size + at) as u8));
                 let mask = self.cursor.func.dfg.immediates.push(bytes.collect());
                 let [x, y] = [x, y].map(|vector| self.bitcast(vector, types::I8X16));
                 let shuffled = self.cursor.ins().shuffle(x, y, mask);
@@ -61,10 +67,18 @@ impl Lowering<'_, '_> {
                 let [low, high] = [0, 1].map(|half| self.wide_product(widen(half), operands, ty));
                 self.cursor.ins().iadd_pairwise(low, high)
             }
-            ("lockstep.sitofp_low", &[x]) if ty == types::F64X2 => self.chain(x, [Opcode::SwidenLow, Opcode::FcvtFromSint], ty),
-            ("lockstep.uitofp_low", &[x]) if ty == types::F64X2 => self.chain(x, [Opcode::UwidenLow, Opcode::FcvtFromUint], ty),
-            ("lockstep.fptosi_sat_zero", &[x]) if ty == types::I32X4 => self.narrow_and_pad(x, Opcode::FcvtToSintSat, Opcode::Snarrow),
-            ("lockstep.fptoui_sat_zero", &[x]) if ty == types::I32X4 => self.narrow_and_pad(x, Opcode::FcvtToUintSat, Opcode::Uunarrow),
+            ("lockstep.sitofp_low", &[x]) if ty == types::F64X2 => {
+                self.chain(x, [Opcode::SwidenLow, Opcode::FcvtFromSint], ty)
+            }
+            ("lockstep.uitofp_low", &[x]) if ty == types::F64X2 => {
+                self.chain(x, [Opcode::UwidenLow, Opcode::FcvtFromUint], ty)
+            }
+            ("lockstep.fptosi_sat_zero", &[x]) if ty == types::I32X4 => {
+                self.narrow_and_pad(x, Opcode::FcvtToSintSat, Opcode::Snarrow)
+            }
+            ("lockstep.fptoui_sat_zero", &[x]) if ty == types::I32X4 => {
+                self.narrow_and_pad(x, Opcode::FcvtToUintSat, Opcode::Uunarrow)
+            }
             _ => return None,
         })
     }

@@ -2,8 +2,8 @@
 
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::{
-    AbiParam, Block, BlockArg, Endianness, ExtFuncData, ExternalName, FuncRef, Function, InstBuilder, MemFlagsData, Opcode, Signature, Type,
-    UserFuncName, Value,
+    AbiParam, Block, BlockArg, Endianness, ExtFuncData, ExternalName, FuncRef, Function, InstBuilder, MemFlagsData,
+    Opcode, Signature, Type, UserFuncName, Value,
 };
 use cranelift_codegen::isa::CallConv;
 
@@ -65,7 +65,12 @@ impl Shorthands for FuncCursor<'_> {
 
     fn import(&mut self, name: &str, signature: Signature) -> FuncRef {
         let signature = self.func.import_signature(signature);
-        self.func.import_function(ExtFuncData { name: ExternalName::testcase(name), signature, colocated: false, patchable: false })
+        self.func.import_function(ExtFuncData {
+            name: ExternalName::testcase(name),
+            signature,
+            colocated: false,
+            patchable: false,
+        })
     }
 
     fn call(&mut self, name: &str, signature: Signature, operands: &[Value]) -> Vec<Value> {

@@ -101,7 +101,18 @@ pub static ARCHES: [Arch; 4] = [
             Level { name: "g", flags: &[], qemu_cpu: "rv64" },
             Level {
                 name: "rva23",
-                flags: &["has_c", "has_zba", "has_zbb", "has_zbs", "has_v", "zvl128b", "has_zcb", "has_zfa", "has_zicond", "has_zvbb"],
+                flags: &[
+                    "has_c",
+                    "has_zba",
+                    "has_zbb",
+                    "has_zbs",
+                    "has_v",
+                    "zvl128b",
+                    "has_zcb",
+                    "has_zfa",
+                    "has_zicond",
+                    "has_zvbb",
+                ],
                 qemu_cpu: "max",
             },
         ],
@@ -154,9 +165,15 @@ impl Arch {
     /// Native if the host has the features of the level and of the default level, which library calls use.
     pub fn launcher(&self, level: &Level) -> anyhow::Result<Launcher> {
         if self.name == std::env::consts::ARCH {
-            let host = cranelift_native::builder().map_err(anyhow::Error::msg)?.finish(settings::Flags::new(settings::builder()))?;
+            let host = cranelift_native::builder()
+                .map_err(anyhow::Error::msg)?
+                .finish(settings::Flags::new(settings::builder()))?;
             let has_all = |wanted: OwnedTargetIsa| {
-                wanted.isa_flags().iter().zip(host.isa_flags()).all(|(wanted, present)| wanted.as_bool() <= present.as_bool())
+                wanted
+                    .isa_flags()
+                    .iter()
+                    .zip(host.isa_flags())
+                    .all(|(wanted, present)| wanted.as_bool() <= present.as_bool())
             };
             if has_all(self.isa(level, PLAIN)?) && has_all(self.isa(&self.levels[0], PLAIN)?) {
                 return Ok(Launcher::Native);

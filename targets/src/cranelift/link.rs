@@ -37,10 +37,15 @@ impl Code {
                 Ok(Code { name, bytes: code.code_buffer().into(), relocations, traps })
             }
             Err(CodegenError::Verifier(errors)) => Err(match verify_function(function, isa) {
-                Ok(()) => Failure::Rejected(format!("valid CLIF fails the verifier once optimised: {}", errors.to_string().trim())),
+                Ok(()) => Failure::Rejected(format!(
+                    "valid CLIF fails the verifier once optimised: {}",
+                    errors.to_string().trim()
+                )),
                 Err(errors) => Failure::Unsupported(format!("not expressible in CLIF: {}", errors.to_string().trim())),
             }),
-            Err(error @ (CodegenError::Unsupported(_) | CodegenError::ImplLimitExceeded)) => Err(Failure::Unsupported(error.to_string())),
+            Err(error @ (CodegenError::Unsupported(_) | CodegenError::ImplLimitExceeded)) => {
+                Err(Failure::Unsupported(error.to_string()))
+            }
             Err(error) => Err(Failure::Rejected(error.to_string())),
         });
         if matches!(code, Err(Failure::Crash(_))) {

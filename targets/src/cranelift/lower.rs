@@ -1,7 +1,7 @@
 //! Programs as CLIF: functions, control flow and memory.
 
 use super::clif::{self, LITTLE_ENDIAN, Shorthands, arguments};
-use super::isa::Mode;
+use super::isa::{Arch, Mode};
 use super::opcodes::{clif_type, direct, float_condition};
 use crate::Failure;
 use crate::expand::expand;
@@ -16,12 +16,14 @@ use rustc_hash::FxHashMap;
 pub type Lowered<T = Vec<ir::Value>> = Result<T, Failure>;
 
 /// The program's functions. The entry is `%main`, and comes last.
-pub fn lower(program: &Program, mode: &Mode) -> Lowered<Vec<ir::Function>> {
+pub fn lower(program: &Program, arch: &Arch, mode: &Mode) -> Lowered<Vec<ir::Function>> {
     let has = |function: &Function, op: &Op| match &*op.name {
         "arith.cmpf" => op.predicate().and_then(float_condition).is_some(),
         "arith.extsi" => true,
         // An `i8` cannot be extended to an `i8`.
         "arith.extui" => function[op.results[0]].is_scalar() && function[op.results[0]].width() > 8,
+        // The back end says that it lacks these, and front ends expand them for it.
+        name if arch.name == "riscv64" && (name.contains("_overflow_") || name == "arith.addui_extended") => false,
         _ => direct(function, op).is_some(),
     };
     let program = expand(program, &has);
@@ -33,11 +35,13 @@ pub fn lower(program: &Program, mode: &Mode) -> Lowered<Vec<ir::Function>> {
 }
 
 fn lower_function(function: &Function, names: &FxHashMap<&str, String>, mode: &Mode) -> Lowered<ir::Function> {
-    let signature = clif::signature(mode.call_conv(), &clif_types(function.parameters())?, &clif_types(&function.results)?);
+    let signature =
+        clif::signature(mode.call_conv(), &clif_types(function.parameters())?, &clif_types(&function.results)?);
     let mut outcome = Ok(());
     let lowered = clif::function(&names[&*function.name], signature, |cursor, parameters| {
         let mut lowering = Lowering { cursor, function, names, mode, values: vec![None; function.types.len()] };
-        outcome = lowering.region(&function.body, parameters).map(|results| _ = lowering.cursor.ins().return_(&results));
+        outcome =
+            lowering.region(&function.body, parameters).map(|results| _ = lowering.cursor.ins().return_(&results));
     });
     outcome.map(|()| lowered)
 }
@@ -114,7 +118,8 @@ impl Lowering<'_, '_> {
         let (test, body, exit) = (self.cursor.block(state), self.cursor.block(&[]), self.cursor.block(&state[1..]));
         self.cursor.goto(test, &[&operands[..1], &operands[3..]].concat());
         let state = self.cursor.enter(test);
-        let less = if op.attributes.get("unsignedCmp").is_some() { IntCC::UnsignedLessThan } else { IntCC::SignedLessThan };
+        let less =
+            if op.attributes.get("unsignedCmp").is_some() { IntCC::UnsignedLessThan } else { IntCC::SignedLessThan };
         let goes_on = self.cursor.ins().icmp(less, state[0], operands[1]);
         self.cursor.ins().brif(goes_on, body, &[], exit, &arguments(&state[1..]));
         self.cursor.enter(body);
@@ -140,7 +145,8 @@ impl Lowering<'_, '_> {
     fn allocate(&mut self, memory: &Type) -> ir::Value {
         let size = wire::size(memory) as u32;
         let slot = self.cursor.func.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, size, 4));
-        let (address, zero) = (self.cursor.ins().stack_addr(types::I64, slot, 0), self.cursor.ins().iconst(types::I64, 0));
+        let (address, zero) =
+            (self.cursor.ins().stack_addr(types::I64, slot, 0), self.cursor.ins().iconst(types::I64, 0));
         for offset in (0..size as i32).step_by(8) {
             self.cursor.ins().store(MemFlagsData::trusted(), zero, address, offset);
         }

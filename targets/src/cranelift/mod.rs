@@ -25,7 +25,14 @@ use runner::Runner;
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
-static COMPILER: Compiler = Compiler { name: "cranelift", contract: &contract::WASM, batch: 128, candidates: 12, shares_programs: true, is_linked_in: true };
+static COMPILER: Compiler = Compiler {
+    name: "cranelift",
+    contract: &contract::WASM,
+    batch: 128,
+    candidates: 12,
+    shares_programs: true,
+    is_linked_in: true,
+};
 
 const MAX_CACHED_TRAMPOLINES: usize = 1024;
 
@@ -60,12 +67,14 @@ impl Target for Cranelift {
     fn can_express(&self, program: &Program) -> bool {
         static FLAGS: LazyLock<cranelift_codegen::settings::Flags> =
             LazyLock::new(|| cranelift_codegen::settings::Flags::new(cranelift_codegen::settings::builder()));
-        lower::lower(program, PLAIN).is_ok_and(|functions| functions.iter().all(|f| verify_function(f, &*FLAGS).is_ok()))
+        lower::lower(program, &ARCHES[0], PLAIN)
+            .is_ok_and(|functions| functions.iter().all(|f| verify_function(f, &*FLAGS).is_ok()))
     }
 
     fn start(&self) -> anyhow::Result<Box<dyn Session>> {
         let Cranelift { arch, level, .. } = *self;
         let mut session = Running {
+            arch,
             has_vectors: arch.name != "riscv64" || level.flags.contains(&"has_v"),
             isas: MODES.iter().map(|mode| arch.isa(level, mode)).try_collect()?,
             plain: arch.isa(level, PLAIN)?,
@@ -76,7 +85,9 @@ impl Target for Cranelift {
         };
         for probe in lockstep_interp::parse(include_str!("probe.mlir")) {
             let probe = probe?;
-            if let Err(Failure::Crash(_)) = session.execute(Job { program: &probe.program, inputs: &probe.inputs(), mode: 0 })? {
+            if let Err(Failure::Crash(_)) =
+                session.execute(Job { program: &probe.program, inputs: &probe.inputs(), mode: 0 })?
+            {
                 bail!("neither this CPU nor this version of qemu-{} runs {} code", arch.name, level.name);
             }
         }
@@ -93,6 +104,7 @@ impl Target for Cranelift {
 }
 
 struct Running {
+    arch: &'static Arch,
     has_vectors: bool,
     /// One for each mode.
     isas: Vec<OwnedTargetIsa>,
@@ -117,15 +129,20 @@ impl Running {
         };
         let types = &job.program.entry().results;
         let bytes = self.runner.run(&image, job.inputs, wire::result_size(types))?;
-        Ok(bytes.and_then(|bytes| wire::read_results(types, &bytes, |address| image.trap_at(address, self.plain.endianness()))))
+        Ok(bytes.and_then(|bytes| {
+            wire::read_results(types, &bytes, |address| image.trap_at(address, self.plain.endianness()))
+        }))
     }
 
     fn compile(&mut self, job: Job) -> Result<Image, Failure> {
-        let functions = lower::lower(job.program, &MODES[job.mode])?;
-        if !self.has_vectors && functions.iter().any(|f| f.dfg.values().any(|value| f.dfg.value_type(value).is_vector())) {
+        let functions = lower::lower(job.program, self.arch, &MODES[job.mode])?;
+        if !self.has_vectors
+            && functions.iter().any(|f| f.dfg.values().any(|value| f.dfg.value_type(value).is_vector()))
+        {
             return Err(Failure::Unsupported("no vectors without the V extension".into()));
         }
-        let mut code: Vec<Code> = functions.iter().map(|f| Code::compile(f, &*self.isas[job.mode], &mut self.context)).try_collect()?;
+        let mut code: Vec<Code> =
+            functions.iter().map(|f| Code::compile(f, &*self.isas[job.mode], &mut self.context)).try_collect()?;
         for call in code.iter().flat_map(Code::library_calls).unique().collect_vec() {
             code.push(self.library_call(call)?);
         }
@@ -144,7 +161,8 @@ impl Running {
     }
 
     fn library_call(&mut self, call: LibCall) -> Result<Code, Failure> {
-        let function = runtime::library_call(call).ok_or_else(|| Failure::Unsupported(format!("no library call {call}")))?;
+        let function =
+            runtime::library_call(call).ok_or_else(|| Failure::Unsupported(format!("no library call {call}")))?;
         let mut code = Code::compile(&function, &*self.library, &mut self.context)?;
         code.name = ExternalName::LibCall(call);
         Ok(code)

@@ -17,8 +17,12 @@ pub fn clif_type(ty: &Type) -> Result<ir::Type, Failure> {
     };
     let clif = match *ty {
         Type::Scalar(element) => lane(element),
-        Type::Vector(lanes @ (2 | 4 | 8 | 16), Element::BOOL) => lane(Element::Int(128 / lanes as u32)).and_then(|lane| lane.by(lanes as u32)),
-        Type::Vector(lanes @ 2..=16, element) if ty.width() == 128 => lane(element).and_then(|lane| lane.by(lanes as u32)),
+        Type::Vector(lanes @ (2 | 4 | 8 | 16), Element::BOOL) => {
+            lane(Element::Int(128 / lanes as u32)).and_then(|lane| lane.by(lanes as u32))
+        }
+        Type::Vector(lanes @ 2..=16, element) if ty.width() == 128 => {
+            lane(element).and_then(|lane| lane.by(lanes as u32))
+        }
         Type::MemRef(..=4096, element) => lane(element).and(Some(types::I64)),
         _ => None,
     };
@@ -54,8 +58,8 @@ fn on_both(name: &str, width: u32) -> Option<Opcode> {
         "arith.maxsi" => Opcode::Smax,
         "arith.minui" => Opcode::Umin,
         "arith.maxui" => Opcode::Umax,
-        "lockstep.mulhi_s" => Opcode::Smulhi,
-        "lockstep.mulhi_u" => Opcode::Umulhi,
+        "lockstep.mulhi_s" if width <= 64 => Opcode::Smulhi,
+        "lockstep.mulhi_u" if width <= 64 => Opcode::Umulhi,
         "lockstep.shl" => Opcode::Ishl,
         "lockstep.shr_u" => Opcode::Ushr,
         "lockstep.shr_s" => Opcode::Sshr,

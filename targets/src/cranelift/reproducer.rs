@@ -13,13 +13,17 @@ pub fn write(arch: &Arch, level: &Level, job: Job, expected: Option<&Outcome>) -
     lines.extend(mode.settings.map(|(name, value)| format!("set {name}={value}")));
     lines.extend(ALWAYS_ENABLED.map(|name| format!("set {name}")));
     lines.push(["target", arch.name].iter().chain(level.flags).join(" "));
-    lines.extend(lower(job.program, mode).ok()?.iter().map(|function| format!("\n{}", function.to_string().trim_end())));
+    lines.extend(
+        lower(job.program, arch, mode).ok()?.iter().map(|function| format!("\n{}", function.to_string().trim_end())),
+    );
     let call = format!("%main({})", job.inputs.row(0).iter().map(data_value).join(", "));
     lines.extend(expected.map(|expected| match expected {
         Outcome::Values(values) if values.is_empty() => format!("; print: {call}"),
         Outcome::Values(values) if values.len() == 1 => format!("; run: {call} == {}", data_value(&values[0])),
         Outcome::Values(values) => format!("; run: {call} == [{}]", values.iter().map(data_value).join(", ")),
-        Outcome::Trap(trap) => format!("; A run test cannot expect a trap. This call must end in one: {}.\n; print: {call}", trap.name()),
+        Outcome::Trap(trap) => {
+            format!("; A run test cannot expect a trap. This call must end in one: {}.\n; print: {call}", trap.name())
+        }
     }));
     let command = match expected {
         Some(_) => format!("clif-util test case.clif  # built for {}", arch.name),

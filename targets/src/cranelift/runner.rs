@@ -43,7 +43,12 @@ impl Runner {
     }
 
     /// Calls the image's first function on each row, and gives the rows of results.
-    pub fn run(&mut self, image: &Image, inputs: &Table, result_size: usize) -> anyhow::Result<Result<Vec<u8>, Failure>> {
+    pub fn run(
+        &mut self,
+        image: &Image,
+        inputs: &Table,
+        result_size: usize,
+    ) -> anyhow::Result<Result<Vec<u8>, Failure>> {
         let input_size: usize = inputs.columns.iter().map(|column| wire::size(&column.ty)).sum();
         if image.bytes.len().max(inputs.rows * input_size.max(result_size)) > AREA as usize {
             return Ok(Err(Failure::Unsupported(format!("code, inputs or results over the limit of {AREA} bytes"))));
@@ -72,23 +77,44 @@ fn build_executable(arch: &Arch) -> anyhow::Result<Vec<u8>> {
     let isa = arch.isa(&Level { name: "", flags: &[], qemu_cpu: "" }, PLAIN)?;
     let compile = |function| Code::compile(function, &*isa, &mut Context::new());
     let mut functions = runtime::runner(arch).iter().map(compile).collect::<Result<Vec<_>, _>>()?;
-    functions.extend([Code::from_bytes("system_call", arch.system_call), Code::from_bytes("switch_stack", arch.switch_stack)]);
+    functions.extend([
+        Code::from_bytes("system_call", arch.system_call),
+        Code::from_bytes("switch_stack", arch.switch_stack),
+    ]);
     let text = Image::link(&functions.iter().collect::<Vec<_>>(), TEXT as u64, isa.endianness())?.bytes;
 
     let mut file = Vec::new();
-    let endianness = if isa.endianness() == Endianness::Big { object::Endianness::Big } else { object::Endianness::Little };
+    let endianness =
+        if isa.endianness() == Endianness::Big { object::Endianness::Big } else { object::Endianness::Little };
     let mut writer = Writer::new(endianness, true, &mut file);
     writer.reserve_file_header();
     writer.reserve_program_headers(2);
     let offset = writer.reserve(text.len(), PAGE);
     let (e_machine, e_entry) = (arch.elf_machine, TEXT as u64);
-    writer.write_file_header(&FileHeader { os_abi: 0, abi_version: 0, e_type: elf::ET_EXEC, e_machine, e_entry, e_flags: 0 })?;
+    writer.write_file_header(&FileHeader {
+        os_abi: 0,
+        abi_version: 0,
+        e_type: elf::ET_EXEC,
+        e_machine,
+        e_entry,
+        e_flags: 0,
+    })?;
     writer.write_align_program_headers();
-    for (p_flags, address, p_filesz, p_memsz) in
-        [(elf::PF_R | elf::PF_X, TEXT, text.len() as u64, text.len() as u64), (elf::PF_R | elf::PF_W, STACK, 0, (END - STACK) as u64)]
-    {
+    for (p_flags, address, p_filesz, p_memsz) in [
+        (elf::PF_R | elf::PF_X, TEXT, text.len() as u64, text.len() as u64),
+        (elf::PF_R | elf::PF_W, STACK, 0, (END - STACK) as u64),
+    ] {
         let (p_type, p_offset, p_vaddr, p_align) = (elf::PT_LOAD, offset as u64, address as u64, PAGE as u64);
-        writer.write_program_header(&ProgramHeader { p_type, p_flags, p_offset, p_vaddr, p_paddr: p_vaddr, p_filesz, p_memsz, p_align });
+        writer.write_program_header(&ProgramHeader {
+            p_type,
+            p_flags,
+            p_offset,
+            p_vaddr,
+            p_paddr: p_vaddr,
+            p_filesz,
+            p_memsz,
+            p_align,
+        });
     }
     writer.pad_until(offset);
     writer.write(&text);

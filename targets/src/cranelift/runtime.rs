@@ -70,13 +70,13 @@ pub fn runner(arch: &Arch) -> Vec<Function> {
             let size = r.int(REQUEST_SIZE);
             r.transfer(calls.read, STATE, size);
             // Fresh pages that only then become executable make the kernel flush the instruction cache.
-            r.system(calls.mprotect, [CODE, AREA, PROT_READ_WRITE, 0]);
-            r.system(calls.madvise, [CODE, AREA, MADV_DONTNEED, 0]);
+            r.change_code_pages(calls.mprotect, PROT_READ_WRITE);
+            r.change_code_pages(calls.madvise, MADV_DONTNEED);
             for (area, size) in [(CODE, Word::CodeSize), (INPUT, Word::InputSize)] {
                 let size = r.get(size);
                 r.transfer(calls.read, area, size);
             }
-            r.system(calls.mprotect, [CODE, AREA, PROT_READ_EXEC, 0]);
+            r.change_code_pages(calls.mprotect, PROT_READ_EXEC);
             let zero = r.int(0);
             r.set(Word::Row, zero);
             r.go_on_at("run_rows");
@@ -159,6 +159,11 @@ impl Routine<'_, '_> {
     fn system(&mut self, number: i64, [a, b, c, d]: [i64; 4]) {
         let operands = [a, b, c, d, number].map(|value| self.int(value));
         self.0.call("system_call", words(5, 1), &operands);
+    }
+
+    fn change_code_pages(&mut self, number: i64, how: i64) {
+        let ([code, how, number], size) = ([CODE, how, number].map(|value| self.int(value)), self.get(Word::CodeSize));
+        self.0.call("system_call", words(5, 1), &[code, size, how, how, number]);
     }
 
     fn transfer(&mut self, number: i64, area: i64, size: Value) {

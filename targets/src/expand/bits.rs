@@ -10,7 +10,9 @@ pub fn expand(b: &mut Builder, op: &Op) -> Option<Vec<Value>> {
     Some(vec![match (&*op.name, &op.operands[1..]) {
         ("lockstep.not", []) => b.op_by("arith.xori", x, u128::MAX),
         ("lockstep.and_not", &[y]) => op!(b, "arith.andi", x, b.op("lockstep.not", &[y])),
-        ("lockstep.bitselect", &[y, z]) => op!(b, "arith.ori", b.op("arith.andi", &[y, x]), b.op("lockstep.and_not", &[z, x])),
+        ("lockstep.bitselect", &[y, z]) => {
+            op!(b, "arith.ori", b.op("arith.andi", &[y, x]), b.op("lockstep.and_not", &[z, x]))
+        }
         ("lockstep.rotl", &[count]) if has_bytes => rotate(b, x, count, ["lockstep.shl", "lockstep.shr_u"]),
         ("lockstep.rotr", &[count]) if has_bytes => rotate(b, x, count, ["lockstep.shr_u", "lockstep.shl"]),
         ("lockstep.cls", []) if has_bytes => {
@@ -27,7 +29,8 @@ pub fn expand(b: &mut Builder, op: &Op) -> Option<Vec<Value>> {
 fn rotate(b: &mut Builder, x: Value, count: Value, [forward, back]: [&'static str; 2]) -> Value {
     let (count, mask) = (b.resize(count, Element::Int(32), false), u128::from(b.ty(x).element().width() - 1));
     let rest = b.op("lockstep.neg", &[count]);
-    let halves = [(forward, count), (back, rest)].map(|(name, count)| op!(b, name, x, b.op_by("arith.andi", count, mask)));
+    let halves =
+        [(forward, count), (back, rest)].map(|(name, count)| op!(b, name, x, b.op_by("arith.andi", count, mask)));
     b.op("arith.ori", &halves)
 }
 

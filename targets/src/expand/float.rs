@@ -43,6 +43,14 @@ pub fn expand(b: &mut Builder, op: &Op) -> Option<Vec<Value>> {
 }
 
 fn opposite(unordered: &str) -> Option<&'static str> {
-    let pairs = [("true", "false"), ("ueq", "one"), ("uno", "ord"), ("ult", "oge"), ("ule", "ogt"), ("ugt", "ole"), ("uge", "olt")];
+    let pairs = [
+        ("true", "false"),
+        ("ueq", "one"),
+        ("uno", "ord"),
+        ("ult", "oge"),
+        ("ule", "ogt"),
+        ("ugt", "ole"),
+        ("uge", "olt"),
+    ];
     pairs.into_iter().find(|(name, _)| *name == unordered).map(|(_, opposite)| opposite)
 }

@@ -29,7 +29,8 @@ pub fn expand(b: &mut Builder, op: &Op) -> Option<Vec<Value>> {
             b.compare_to("ne", lowest, 0)
         }
         "arith.extui" | "arith.extsi" if width == 1 => {
-            let [set, clear] = [if op.name == "arith.extui" { 1 } else { u128::MAX }, 0].map(|bits| b.like(op.results[0], bits));
+            let [set, clear] =
+                [if op.name == "arith.extui" { 1 } else { u128::MAX }, 0].map(|bits| b.like(op.results[0], bits));
             b.select(x, set, clear)
         }
         "arith.ceildivui" => {
@@ -41,7 +42,8 @@ pub fn expand(b: &mut Builder, op: &Op) -> Option<Vec<Value>> {
         "arith.ceildivsi" => rounded_quotient(b, x, y, "sge", "arith.addi"),
         "lockstep.mulhi_u" if width % 2 == 0 => high_product(b, x, y, width / 2),
         "lockstep.mulhi_s" => {
-            let excess = [(x, y), (y, x)].map(|(sign, other)| op!(b, "arith.andi", shift(b, "lockstep.shr_s", sign, width - 1), other));
+            let excess = [(x, y), (y, x)]
+                .map(|(sign, other)| op!(b, "arith.andi", shift(b, "lockstep.shr_s", sign, width - 1), other));
             op!(b, "arith.subi", b.op("lockstep.mulhi_u", &[x, y]), b.op("arith.addi", &excess))
         }
         "lockstep.avg_floor_u" => average(b, x, y, ["arith.addi", "arith.andi", "lockstep.shr_u"]),
@@ -50,7 +52,8 @@ pub fn expand(b: &mut Builder, op: &Op) -> Option<Vec<Value>> {
         "lockstep.add_sat_u" => op!(b, "arith.addi", op!(b, "arith.minui", x, b.op("lockstep.not", &[y])), y),
         "lockstep.sub_sat_u" => op!(b, "arith.subi", b.op("arith.maxui", &[x, y]), y),
         "lockstep.add_sat_s" | "lockstep.sub_sat_s" => {
-            let name = if op.name == "lockstep.add_sat_s" { "lockstep.add_overflow_s" } else { "lockstep.sub_overflow_s" };
+            let name =
+                if op.name == "lockstep.add_sat_s" { "lockstep.add_overflow_s" } else { "lockstep.sub_overflow_s" };
             let ([wrapped, overflows], sign) = (with_flag(b, name, x, y), shift(b, "lockstep.shr_s", x, width - 1));
             let limit = b.op_by("arith.xori", sign, max_signed);
             b.select(overflows, limit, wrapped)
@@ -80,7 +83,8 @@ fn two_results(b: &mut Builder, op: &Op, x: Value, y: Value) -> Option<[Value; 2
         }
         // The result moves away from `x` in the direction that the sign of `y` gives, unless it overflows.
         "lockstep.add_overflow_s" | "lockstep.sub_overflow_s" => {
-            let (name, moved) = if op.name == "lockstep.add_overflow_s" { ("arith.addi", "slt") } else { ("arith.subi", "sgt") };
+            let (name, moved) =
+                if op.name == "lockstep.add_overflow_s" { ("arith.addi", "slt") } else { ("arith.subi", "sgt") };
             let result = b.op(name, &[x, y]);
             [result, op!(b, "arith.xori", b.compare(moved, result, x), b.compare_to("slt", y, 0))]
         }

@@ -24,7 +24,9 @@ pub fn value_type(ty: &Type) -> Result<&'static str, Failure> {
 /// The prefix of the instructions on a type, such as `i32` or `f64x2`.
 fn shape(ty: &Type) -> String {
     match ty {
-        Type::Vector(lanes, element) => format!("{}{}x{lanes}", if element.is_float() { 'f' } else { 'i' }, 128 / lanes),
+        Type::Vector(lanes, element) => {
+            format!("{}{}x{lanes}", if element.is_float() { 'f' } else { 'i' }, 128 / lanes)
+        }
         _ => value_type(ty).unwrap_or_default().into(),
     }
 }
@@ -73,7 +75,9 @@ fn apply(instruction: &str, operands: &[impl AsRef<str>]) -> Option<String> {
 pub fn expression(function: &Function, op: &Op, operands: &[String]) -> Option<String> {
     let (&[result], from) = (&op.results[..], &function[*op.operands.first()?]) else { return None };
     let (name, to) = (op.name.split_once('.')?.1, &function[result]);
-    let extend = |extension: fn(&str, &Type) -> String| operands.iter().zip(function.types_of(&op.operands)).map(|(x, ty)| extension(x, ty)).collect_vec();
+    let extend = |extension: fn(&str, &Type) -> String| {
+        operands.iter().zip(function.types_of(&op.operands)).map(|(x, ty)| extension(x, ty)).collect_vec()
+    };
     let (shape, x) = (shape(from), &operands[0]);
     let plain = |suffix: &str, operands: &[String]| apply(&format!("{shape}.{suffix}"), operands);
     let bitwise = |suffix: &str| apply(&format!("{}.{suffix}", value_type(from).ok()?), operands);
@@ -90,15 +94,22 @@ pub fn expression(function: &Function, op: &Op, operands: &[String]) -> Option<S
             ("u", relation) => plain(&format!("{relation}_u"), &extend(unsigned)),
             _ => plain(op.predicate()?, &extend(unsigned)),
         },
-        "cmpf" => plain(op.predicate().filter(|p| ["oeq", "une", "olt", "ole", "ogt", "oge"].contains(p)).map(|p| &p[1..])?, operands),
+        "cmpf" => plain(
+            op.predicate().filter(|p| ["oeq", "une", "olt", "ole", "ogt", "oge"].contains(p)).map(|p| &p[1..])?,
+            operands,
+        ),
         "extsi" if from.is_vector() && from.element() == Element::BOOL => Some(x.clone()),
         _ if from.element() == Element::BOOL || to.element() == Element::BOOL && !name.ends_with("_true") => None,
         "not" => bitwise("not"),
         "and_not" => bitwise("andnot"),
         "any_true" => bitwise(name),
         "bitselect" if from.is_vector() => apply("v128.bitselect", &[&operands[1], &operands[2], x]),
-        "addi" | "subi" | "muli" | "absi" | "addf" | "subf" | "mulf" | "divf" | "negf" | "absf" => plain(&name[..3], operands),
-        "neg" | "sqrt" | "ceil" | "floor" | "trunc" | "copysign" | "swizzle" | "all_true" | "bitmask" => plain(name, operands),
+        "addi" | "subi" | "muli" | "absi" | "addf" | "subf" | "mulf" | "divf" | "negf" | "absf" => {
+            plain(&name[..3], operands)
+        }
+        "neg" | "sqrt" | "ceil" | "floor" | "trunc" | "copysign" | "swizzle" | "all_true" | "bitmask" => {
+            plain(name, operands)
+        }
         "add_sat_s" | "add_sat_u" | "sub_sat_s" | "sub_sat_u" => plain(name, operands),
         "minsi" | "maxsi" | "minui" | "maxui" => plain(&format!("{}_{}", &name[..3], &name[3..4]), operands),
         "minimumf" | "maximumf" => plain(&name[..3], operands),
@@ -106,7 +117,9 @@ pub fn expression(function: &Function, op: &Op, operands: &[String]) -> Option<S
         "avg_ceil_u" => plain("avgr_u", operands),
         "qmul_round_sat" => plain("q15mulr_sat_s", operands),
         "ctpop" => plain("popcnt", &extend(unsigned)),
-        "ctlz" if is_narrow(from) => Some(format!("(i32.sub (i32.clz {}) (i32.const {}))", unsigned(x, from), 32 - from.width())),
+        "ctlz" if is_narrow(from) => {
+            Some(format!("(i32.sub (i32.clz {}) (i32.const {}))", unsigned(x, from), 32 - from.width()))
+        }
         "cttz" if is_narrow(from) => Some(format!("(i32.ctz (i32.or {x} (i32.const {})))", 1 << from.width())),
         "ctlz" => plain("clz", operands),
         "cttz" => plain("ctz", operands),

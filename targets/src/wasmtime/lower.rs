@@ -28,20 +28,25 @@ pub fn module<'a>(programs: impl Iterator<Item = &'a Functions> + Clone) -> Stri
 
 /// Exports the entry as `name`. With `nests`, a value that is used once stays on the operand stack.
 pub fn lower(program: &Program, name: &str, nests: bool) -> Result<Functions, Failure> {
-    let has = |function: &Function, op: &Op| expression(function, op, &vec![String::new(); op.operands.len()]).is_some();
+    let has =
+        |function: &Function, op: &Op| expression(function, op, &vec![String::new(); op.operands.len()]).is_some();
     let program = expand(program, &has);
     let (symbols, mut lowered) = (program.symbols(), Functions { text: String::new(), memory_size: 0 });
     for (index, function) in program.functions.iter().enumerate() {
         // Each allocation has a fixed address, so only one call of its function may be under way.
-        let reaches_back = |callee| program.rooted_at(symbols[callee]).functions.iter().any(|f| f.name == function.name);
-        if function.body.walk().any(|op| op.name.starts_with("memref.alloc")) && function.body.walk().filter_map(Op::callee).any(reaches_back) {
+        let reaches_back =
+            |callee| program.rooted_at(symbols[callee]).functions.iter().any(|f| f.name == function.name);
+        if function.body.walk().any(|op| op.name.starts_with("memref.alloc"))
+            && function.body.walk().filter_map(Op::callee).any(reaches_back)
+        {
             return Err(Failure::Unsupported("no memory in a recursive function".into()));
         }
         let mut uses = vec![0; function.types.len()];
         function.body.walk().flat_map(|op| &op.operands).for_each(|value| uses[value.index()] += 1);
         let (pending, locals, code) = Default::default();
         let memory_size = &mut lowered.memory_size;
-        let lowering = Lowering { function, symbols: &symbols, name, nests, uses, pending, locals, code, depth: 2, memory_size };
+        let lowering =
+            Lowering { function, symbols: &symbols, name, nests, uses, pending, locals, code, depth: 2, memory_size };
         let export = if index == program.entry_index() { format!(" (export \"{name}\")") } else { String::new() };
         lowered.text += &format!("  (func ${name}_{index}{export}{})\n", lowering.function()?);
     }
@@ -69,7 +74,10 @@ impl Lowering<'_> {
         self.statements(&function.body)?;
         function.body.yielded().iter().for_each(|&value| self.line(unsigned(&self.get(value), &function[value])));
         let declare = |kind, values: &[Value]| -> Result<String, Failure> {
-            values.iter().map(|&value| Ok(format!(" ({kind} $v{} {})", value.0, value_type(&function[value])?))).collect()
+            values
+                .iter()
+                .map(|&value| Ok(format!(" ({kind} $v{} {})", value.0, value_type(&function[value])?)))
+                .collect()
         };
         let results: Vec<_> = function.results.iter().map(value_type).try_collect()?;
         let results = if results.is_empty() { String::new() } else { format!(" (result {})", results.join(" ")) };
@@ -124,18 +132,26 @@ impl Lowering<'_> {
         match (&*op.name, op.as_constant()) {
             (_, Some(value)) => _ = self.pending.insert(op.results[0], constant(value)),
             ("func.call", _) => {
-                self.line(format!("(call ${}_{} {})", self.name, self.symbols[op.callee().unwrap_or_default()], operands.join(" ")));
+                self.line(format!(
+                    "(call ${}_{} {})",
+                    self.name,
+                    self.symbols[op.callee().unwrap_or_default()],
+                    operands.join(" ")
+                ));
                 self.pop_into(&op.results);
             }
             ("scf.if", _) => self.nested(&format!("(if {}", operands[0]), |this| {
                 ["(then", "(else"].into_iter().zip(&op.regions).try_for_each(|(arm, region)| {
-                    this.nested(arm, |this| this.statements(region).map(|()| this.assign(&op.results, region.yielded())))
+                    this.nested(arm, |this| {
+                        this.statements(region).map(|()| this.assign(&op.results, region.yielded()))
+                    })
                 })
             })?,
             ("scf.for", _) => self.counted_loop(op, &operands)?,
             ("scf.while", _) => self.while_loop(op)?,
             ("memref.alloca" | "memref.alloc", _) => {
-                let (address, size) = (format!("(i32.const {})", self.memory_size), wire::size(&function[op.results[0]]));
+                let (address, size) =
+                    (format!("(i32.const {})", self.memory_size), wire::size(&function[op.results[0]]));
                 *self.memory_size += size;
                 self.line(format!("(memory.fill {address} (i32.const 0) (i32.const {size}))"));
                 self.pending.insert(op.results[0], address);
@@ -150,7 +166,11 @@ impl Lowering<'_> {
             }
             _ => {
                 let text = expression(function, op, &operands).ok_or_else(|| no_op(function, op))?;
-                if self.nests && self.uses[op.results[0].index()] == 1 && text.len() < MAX_NESTED && !Ops::may_trap(&op.name) {
+                if self.nests
+                    && self.uses[op.results[0].index()] == 1
+                    && text.len() < MAX_NESTED
+                    && !Ops::may_trap(&op.name)
+                {
                     self.pending.insert(op.results[0], text);
                 } else {
                     self.set(op.results[0], &text);

@@ -11,7 +11,14 @@ use lockstep_interp::contract;
 use lockstep_ir::{Literal, Outcome, Program, Trap};
 use wasmtime::{Config, Engine, Func, Instance, Module, OptLevel, Store, Strategy, Val, ValType};
 
-static COMPILER: Compiler = Compiler { name: "wasmtime", contract: &contract::WASM, batch: 192, candidates: 12, shares_programs: true, is_linked_in: true };
+static COMPILER: Compiler = Compiler {
+    name: "wasmtime",
+    contract: &contract::WASM,
+    batch: 192,
+    candidates: 12,
+    shares_programs: true,
+    is_linked_in: true,
+};
 
 const JOBS_PER_MODULE: usize = 32;
 
@@ -31,7 +38,10 @@ enum Backend {
 
 pub fn targets() -> Vec<Entry> {
     let entry = |(variant, backend)| {
-        Entry::new(Wasmtime { name: format!("wasmtime/{}/{variant}", std::env::consts::ARCH), backend }, backend == Backend::Cranelift)
+        Entry::new(
+            Wasmtime { name: format!("wasmtime/{}/{variant}", std::env::consts::ARCH), backend },
+            backend == Backend::Cranelift,
+        )
     };
     [("cranelift", Backend::Cranelift), ("winch", Backend::Winch), ("pulley", Backend::Pulley)].map(entry).into()
 }
@@ -53,11 +63,19 @@ struct Wasmtime {
 impl Wasmtime {
     fn engine(&self, level: OptLevel) -> anyhow::Result<Engine> {
         let mut config = Config::new();
-        config.wasm_wide_arithmetic(true).wasm_backtrace_max_frames(None).generate_address_map(false).native_unwind_info(false);
+        config
+            .wasm_wide_arithmetic(true)
+            .wasm_backtrace_max_frames(None)
+            .generate_address_map(false)
+            .native_unwind_info(false);
         match self.backend {
             Backend::Cranelift => config.cranelift_opt_level(level).cranelift_debug_verifier(true),
             Backend::Winch => config.strategy(Strategy::Winch),
-            Backend::Pulley => config.cranelift_opt_level(level).cranelift_debug_verifier(true).target("pulley64").map_err(anyhow::Error::msg)?,
+            Backend::Pulley => config
+                .cranelift_opt_level(level)
+                .cranelift_debug_verifier(true)
+                .target("pulley64")
+                .map_err(anyhow::Error::msg)?,
         };
         Engine::new(&config).map_err(anyhow::Error::msg)
     }
@@ -93,12 +111,15 @@ impl Target for Wasmtime {
     }
 
     fn reproducer(&self, job: Job, expected: Option<&Outcome>) -> Option<Reproducer> {
-        let constants = |values: &[Literal]| values.iter().map(|value| format!(" {}", instructions::constant(value))).join("");
+        let constants =
+            |values: &[Literal]| values.iter().map(|value| format!(" {}", instructions::constant(value))).join("");
         let call = format!("(invoke \"main\"{})", constants(&job.inputs.row(0)));
         let assertion = match expected {
             None => String::new(),
             Some(Outcome::Values(values)) => format!("(assert_return {call}{})\n", constants(values)),
-            Some(Outcome::Trap(trap)) => format!("(assert_trap {call} \"{}\")\n", TRAPS.iter().find(|known| known.1 == *trap)?.2),
+            Some(Outcome::Trap(trap)) => {
+                format!("(assert_trap {call} \"{}\")\n", TRAPS.iter().find(|known| known.1 == *trap)?.2)
+            }
         };
         let text = lower::module([lower::lower(job.program, "main", nests(job.mode)).ok()?].iter()) + &assertion;
         let flags = [
@@ -122,8 +143,15 @@ impl Session for Running {
     fn run(&mut self, jobs: &[Job]) -> anyhow::Result<Vec<Execution>> {
         let mut executions = [Vec::new(), Vec::new()];
         for (engine, optimising) in [(&self.plain, false), (&self.optimising, true)] {
-            for jobs in jobs.iter().copied().filter(|job| optimises(job.mode) == optimising).collect_vec().chunks(JOBS_PER_MODULE) {
-                executions[usize::from(optimising)].extend(split_on_failure(jobs, &mut |jobs| run_module(engine, jobs))?);
+            for jobs in jobs
+                .iter()
+                .copied()
+                .filter(|job| optimises(job.mode) == optimising)
+                .collect_vec()
+                .chunks(JOBS_PER_MODULE)
+            {
+                executions[usize::from(optimising)]
+                    .extend(split_on_failure(jobs, &mut |jobs| run_module(engine, jobs))?);
             }
         }
         let mut executions = executions.map(Vec::into_iter);
@@ -132,7 +160,11 @@ impl Session for Running {
 }
 
 fn run_module(engine: &Engine, jobs: &[Job]) -> anyhow::Result<Together> {
-    let lowered = jobs.iter().enumerate().map(|(index, job)| lower::lower(job.program, &format!("p{index}"), nests(job.mode))).collect_vec();
+    let lowered = jobs
+        .iter()
+        .enumerate()
+        .map(|(index, job)| lower::lower(job.program, &format!("p{index}"), nests(job.mode)))
+        .collect_vec();
     let text = lower::module(lowered.iter().flatten());
     let binary = wast::parser::parse::<wast::Wat>(&wast::parser::ParseBuffer::new(&text)?)?.encode()?;
     let module = match catch_panic(|| Module::new(engine, &binary).map_err(|error| refusal(engine, &binary, &error))) {
@@ -151,8 +183,14 @@ fn run_module(engine: &Engine, jobs: &[Job]) -> anyhow::Result<Together> {
 
 fn refusal(engine: &Engine, binary: &[u8], error: &wasmtime::Error) -> Failure {
     let message = format!("{error:#}");
-    let admits_gap = ["unimplemented", "not implemented", "unsupported", "requires"].iter().any(|words| message.to_lowercase().contains(words));
-    if admits_gap || Module::validate(engine, binary).is_err() { Failure::Unsupported(message) } else { Failure::Rejected(message) }
+    let admits_gap = ["unimplemented", "not implemented", "unsupported", "requires"]
+        .iter()
+        .any(|words| message.to_lowercase().contains(words));
+    if admits_gap || Module::validate(engine, binary).is_err() {
+        Failure::Unsupported(message)
+    } else {
+        Failure::Rejected(message)
+    }
 }
 
 fn call(store: &mut Store<()>, function: Func, job: &Job) -> Execution {

@@ -11,7 +11,12 @@ const MAX_TRIPS: usize = 6;
 
 impl Generator<'_, '_> {
     /// Writes a region. `body` is given its arguments and the position of its first value in the scope.
-    fn region(&mut self, arguments: &[Type], terminator: &'static str, body: impl FnOnce(&mut Self, &[Value], usize) -> Vec<Value>) -> Region {
+    fn region(
+        &mut self,
+        arguments: &[Type],
+        terminator: &'static str,
+        body: impl FnOnce(&mut Self, &[Value], usize) -> Vec<Value>,
+    ) -> Region {
         let (outer, statements) = (std::mem::take(&mut self.b.ops), std::mem::take(&mut self.scope.statements));
         let (values, memories) = (self.scope.values.len(), self.scope.memories.len());
         let arguments = arguments.iter().map(|ty| self.b.function.new_value(ty.clone())).collect_vec();
@@ -82,10 +87,15 @@ impl Generator<'_, '_> {
         let end = match self.source.below(4) {
             0 => numbers::number(self.source, element),
             1 => self.source.below(12) as u128,
-            _ if step > 0 => self.source.pick(&[top >> 1, top >> 1, top]) - self.source.below(3).saturating_sub(1) as u128,
+            _ if step > 0 => {
+                self.source.pick(&[top >> 1, top >> 1, top]) - self.source.below(3).saturating_sub(1) as u128
+            }
             _ => self.source.pick(&[top / 2 + 1, top / 2 + 1, 0]) + self.source.below(3).saturating_sub(1) as u128,
         };
-        [end.wrapping_sub((step * trips as i128) as u128).wrapping_add(self.source.below(3) as u128).wrapping_sub(1), end]
+        [
+            end.wrapping_sub((step * trips as i128) as u128).wrapping_add(self.source.below(3) as u128).wrapping_sub(1),
+            end,
+        ]
     }
 
     fn carried(&mut self) -> (Vec<Type>, Vec<Value>) {
@@ -100,14 +110,19 @@ impl Generator<'_, '_> {
         // What a compiler believes about the counter's range shows in comparisons with it.
         if self.source.one_in(2) {
             let predicate = *self.source.pick(&lockstep_ir::syntax::INT_PREDICATES);
-            let bound = if self.source.one_in(2) { self.b.like(counter, 0) } else { self.constant(&self.b.ty(counter)) };
+            let bound =
+                if self.source.one_in(2) { self.b.like(counter, 0) } else { self.constant(&self.b.ty(counter)) };
             let (test, ty) = (self.b.compare(predicate, counter, bound), self.b.ty(carried[0]));
             let choices = [self.operand(&ty), self.constant(&ty)];
             let chosen = self.attempt(|g| Some(g.b.select(test, choices[0], choices[1])));
             self.scope.values.extend(chosen);
         }
         let next = self.block(&carried.iter().map(|&value| self.b.ty(value)).collect_vec(), first);
-        carried.iter().zip(next).map(|(&old, new)| if self.source.one_in(4) { new } else { self.mix(old, new) }).collect()
+        carried
+            .iter()
+            .zip(next)
+            .map(|(&old, new)| if self.source.one_in(4) { new } else { self.mix(old, new) })
+            .collect()
     }
 
     pub fn counted_loop(&mut self) {
@@ -121,9 +136,15 @@ impl Generator<'_, '_> {
         let to = if self.source.one_in(3) { self.bounded_above(from) } else { to };
         let (types, initial) = self.carried();
         let arguments = [&[ty], &types[..]].concat();
-        let body = self.region(&arguments, "scf.yield", |g, arguments, first| g.iteration(arguments[0], &arguments[1..], first));
-        let attributes = if is_unsigned { Attributes::of("unsignedCmp", Attribute::Unit) } else { Attributes::default() };
-        let op = Op { regions: vec![body], attributes, ..Op::new("scf.for", &[&[from, to, step], &initial[..]].concat(), &[]) };
+        let body = self
+            .region(&arguments, "scf.yield", |g, arguments, first| g.iteration(arguments[0], &arguments[1..], first));
+        let attributes =
+            if is_unsigned { Attributes::of("unsignedCmp", Attribute::Unit) } else { Attributes::default() };
+        let op = Op {
+            regions: vec![body],
+            attributes,
+            ..Op::new("scf.for", &[&[from, to, step], &initial[..]].concat(), &[])
+        };
         let results = self.b.add(op, &types);
         self.scope.values.extend(results);
     }
@@ -143,9 +164,12 @@ impl Generator<'_, '_> {
         let (ty, step) = (self.int_type(), *self.source.pick(&[1, 1, 1, -1, -1, 2, 3, -2, 5, -7]));
         let trips = self.source.below(MAX_TRIPS - 2);
         let bounds = self.bounds(ty.element(), step, trips);
-        let [from, to] = bounds.map(|bits| if self.source.one_in(5) { self.variable(&ty, &[]) } else { self.b.constant(Literal::splat(&ty, bits)) });
+        let [from, to] = bounds.map(|bits| {
+            if self.source.one_in(5) { self.variable(&ty, &[]) } else { self.b.constant(Literal::splat(&ty, bits)) }
+        });
         let forward = ["slt", "sle", "slt", "sle", "ult", "ule", "ne"];
-        let predicate = *self.source.pick(if step > 0 { &forward } else { &["sgt", "sge", "sgt", "sge", "ugt", "uge", "ne"] });
+        let predicate =
+            *self.source.pick(if step > 0 { &forward } else { &["sgt", "sge", "sgt", "sge", "ugt", "uge", "ne"] });
         let (types, initial) = self.carried();
         let fuel = self.b.constant(Literal::splat(&Type::int(32), MAX_TRIPS as u128));
         let state = [&[ty, Type::int(32)], &types[..]].concat();
@@ -155,9 +179,11 @@ impl Generator<'_, '_> {
         });
         let after = self.region(&state, "scf.yield", |g, state, first| {
             let carried = g.iteration(state[0], &state[2..], first);
-            [vec![g.b.op_by("arith.addi", state[0], step as u128), g.b.op_by("arith.subi", state[1], 1)], carried].concat()
+            [vec![g.b.op_by("arith.addi", state[0], step as u128), g.b.op_by("arith.subi", state[1], 1)], carried]
+                .concat()
         });
-        let op = Op { regions: vec![before, after], ..Op::new("scf.while", &[&[from, fuel], &initial[..]].concat(), &[]) };
+        let op =
+            Op { regions: vec![before, after], ..Op::new("scf.while", &[&[from, fuel], &initial[..]].concat(), &[]) };
         let results = self.b.add(op, &state);
         self.scope.values.extend(results);
     }
@@ -188,13 +214,19 @@ impl Generator<'_, '_> {
         self.depth -= 1;
         let callee = self.finish("");
         (self.b, self.scope) = (caller, scope);
-        let operands = callee.parameters().map(|ty| memory.filter(|_| ty.is_memory()).unwrap_or_else(|| self.operand(ty))).collect_vec();
+        let operands = callee
+            .parameters()
+            .map(|ty| memory.filter(|_| ty.is_memory()).unwrap_or_else(|| self.operand(ty)))
+            .collect_vec();
         self.call_of(callee, &operands);
     }
 
     fn call_of(&mut self, callee: Function, operands: &[Value]) {
         let name = format!("f{}", self.callees.len());
-        let op = Op { attributes: Attributes::of("callee", Attribute::Symbol(name.clone())), ..Op::new("func.call", operands, &[]) };
+        let op = Op {
+            attributes: Attributes::of("callee", Attribute::Symbol(name.clone())),
+            ..Op::new("func.call", operands, &[])
+        };
         let results = self.b.add(op, &callee.results);
         self.scope.values.extend(results);
         self.callees.push(Function { name, ..callee });

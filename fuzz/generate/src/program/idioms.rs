@@ -104,7 +104,8 @@ const FLOATS: &[&str] = &[
 /// An op by its name without the dialect. Ours win where names clash.
 fn full_name(short: &str) -> Option<&'static str> {
     static NAMES: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
-        let in_dialect = |dialect| Ops::names().filter_map(move |name: &'static str| Some((name.strip_prefix(dialect)?, name)));
+        let in_dialect =
+            |dialect| Ops::names().filter_map(move |name: &'static str| Some((name.strip_prefix(dialect)?, name)));
         ["math.", "arith.", "lockstep."].into_iter().flat_map(in_dialect).collect()
     });
     NAMES.get(short).copied()
@@ -175,7 +176,10 @@ impl Generator<'_, '_> {
         instance.eat(')');
         let (x, own) = (operands[0], instance.ty.element());
         let is_float = self.b.function[x].element().is_float();
-        if operands.len() == 2 && ["addi", "muli", "andi", "ori", "xori", "addf", "mulf"].contains(&name) && self.source.one_in(3) {
+        if operands.len() == 2
+            && ["addi", "muli", "andi", "ori", "xori", "addf", "mulf"].contains(&name)
+            && self.source.one_in(3)
+        {
             operands.swap(0, 1);
         }
         Some(match name {
@@ -202,7 +206,9 @@ impl Generator<'_, '_> {
     fn shift_count(&mut self, count: Value, width: u32) -> Value {
         let (ty, own) = (Type::int(width), self.b.ty(count));
         match self.b.ops.iter().rfind(|op| op.results.contains(&count)).and_then(Op::as_constant) {
-            Some(value) => self.b.constant(Literal::splat(&ty, sign_extend(value.element(0), own.element().width()) as u128)),
+            Some(value) => {
+                self.b.constant(Literal::splat(&ty, sign_extend(value.element(0), own.element().width()) as u128))
+            }
             None if own.is_vector() => self.variable(&ty, &[]),
             None => self.b.resize(count, ty.element(), false),
         }
@@ -212,8 +218,12 @@ impl Generator<'_, '_> {
         let ty = self.b.ty(x);
         let signed = instance.signed != self.source.one_in(8);
         Some(match (ty.element(), width) {
-            (Element::Float(Float::F32), 64) => self.b.typed("arith.extf", &[x], ty.with_element(Element::Float(Float::F64))),
-            (Element::Float(Float::F64), 32) => self.b.typed("arith.truncf", &[x], ty.with_element(Element::Float(Float::F32))),
+            (Element::Float(Float::F32), 64) => {
+                self.b.typed("arith.extf", &[x], ty.with_element(Element::Float(Float::F64)))
+            }
+            (Element::Float(Float::F64), 32) => {
+                self.b.typed("arith.truncf", &[x], ty.with_element(Element::Float(Float::F32)))
+            }
             (Element::Int(_), ..=128) => self.b.resize(x, Element::Int(width), signed),
             _ => return None,
         })
@@ -228,7 +238,9 @@ impl Generator<'_, '_> {
         let (width, taken) = (u128::from(element.width()), instance.bound.values().copied().collect::<Vec<_>>());
         let number = |value: i128| element.float().map_or(value as u128, |format| format.encode(value as f64));
         let bits = match symbol {
-            "x" | "y" | "z" | "n" => return *instance.bound.entry(symbol).insert_entry(self.variable(ty, &taken)).get(),
+            "x" | "y" | "z" | "n" => {
+                return *instance.bound.entry(symbol).insert_entry(self.variable(ty, &taken)).get();
+            }
             "c" | "d" => return *instance.bound.entry(symbol).insert_entry(self.constant(ty)).get(),
             "k" => instance.count,
             "w-k" => width.wrapping_sub(instance.count),

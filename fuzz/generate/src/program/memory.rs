@@ -8,7 +8,8 @@ use lockstep_ir::{Element, Literal, Op, Type, Value};
 impl Generator<'_, '_> {
     /// A memory of at least `cells` such elements; a new one if there is none.
     fn memory(&mut self, element: Element, cells: usize) -> Value {
-        let fits = |memory: &Value| self.b.function[*memory].element() == element && self.b.function[*memory].count() >= cells;
+        let fits =
+            |memory: &Value| self.b.function[*memory].element() == element && self.b.function[*memory].count() >= cells;
         let fitting = self.scope.memories.iter().copied().filter(fits).collect_vec();
         if let Some(&memory) = self.source.pick_any(&fitting).filter(|_| !self.source.one_in(8)) {
             return memory;
@@ -34,7 +35,11 @@ impl Generator<'_, '_> {
         let index = match self.source.below(8) {
             0..=3 => self.b.op_by("arith.andi", x, (1 << starts.ilog2()) - 1),
             4 => self.b.op_by("arith.remui", x, starts as u128),
-            5 => self.b.op_by("arith.shrui", x, (ty.width() as u128 - u128::from(starts.ilog2())).min(ty.width() as u128 - 1)),
+            5 => self.b.op_by(
+                "arith.shrui",
+                x,
+                (ty.width() as u128 - u128::from(starts.ilog2())).min(ty.width() as u128 - 1),
+            ),
             6 => self.b.op_by("arith.remsi", x, starts as u128 + self.source.below(2) as u128),
             _ => self.b.op_by("arith.minui", x, starts as u128 - self.source.below(2) as u128),
         };
@@ -83,11 +88,13 @@ impl Generator<'_, '_> {
 
     /// Moves an integer to or from memory in pieces, in either order. Compilers merge these into one access.
     pub fn bytes(&mut self) {
-        let (piece, width) = *self.source.pick(&[(8, 16), (8, 32), (8, 64), (8, 16), (8, 32), (16, 32), (16, 64), (32, 64)]);
+        let (piece, width) =
+            *self.source.pick(&[(8, 16), (8, 32), (8, 64), (8, 16), (8, 32), (16, 32), (16, 64), (32, 64)]);
         let (pieces, big_endian) = ((width / piece) as usize, self.source.one_in(2));
         let memory = self.memory(Element::Int(piece), pieces);
         let first = self.source.below(self.b.function[memory].count() + 1 - pieces);
-        let places = (0..pieces).map(|at| (first + at, u128::from(piece) * if big_endian { pieces - 1 - at } else { at } as u128));
+        let places = (0..pieces)
+            .map(|at| (first + at, u128::from(piece) * if big_endian { pieces - 1 - at } else { at } as u128));
         if self.source.one_in(3) {
             let join = |(position, shift)| {
                 let index = self.position(position);
@@ -124,7 +131,8 @@ impl Generator<'_, '_> {
         }
         for memory in own {
             let ty = self.b.ty(memory);
-            let whole_vectors = self.swarm.types.iter().find(|vector| vector.is_vector() && vector.element() == ty.element());
+            let whole_vectors =
+                self.swarm.types.iter().find(|vector| vector.is_vector() && vector.element() == ty.element());
             let unit = whole_vectors.filter(|vector| vector.count() <= ty.count()).cloned().unwrap_or(ty.scalar());
             let load = |position| {
                 let index = self.position(position);

@@ -38,10 +38,12 @@ const STRATEGIES: [(usize, Strategy); 11] = [
 pub fn generate(vocabulary: &Vocabulary, source: &mut Unstructured) -> Program {
     let swarm = Swarm::new(vocabulary, source);
     let share = *source.pick(&[0, 25, 50, 50, 75]);
-    let strategies = STRATEGIES.iter().enumerate().filter(|&(at, _)| at == 0 || source.percent(share)).map(|(_, s)| *s).collect();
+    let strategies =
+        STRATEGIES.iter().enumerate().filter(|&(at, _)| at == 0 || source.percent(share)).map(|(_, s)| *s).collect();
     let length = *source.pick(&[3, 6, 10, 14, 20]);
     let (b, scope, callees) = Default::default();
-    let mut generator = Generator { vocabulary, source, swarm, strategies, b, scope, callees, depth: 0, statements_left: 3 * length };
+    let mut generator =
+        Generator { vocabulary, source, swarm, strategies, b, scope, callees, depth: 0, statements_left: 3 * length };
     generator.statements(length);
     let main = generator.finish("main");
     Program { functions: generator.callees.into_iter().chain([main]).collect() }
@@ -88,7 +90,11 @@ impl Generator<'_, '_> {
             let previous = operands.last().copied().filter(|&previous| self.b.function[previous] == *ty);
             let is_count = form.is_count(position);
             // Constants mostly come second, as people write them.
-            let constant_percent = if position == 0 { self.swarm.constant_percent / 6 } else { self.swarm.constant_percent + 20 * usize::from(is_count) };
+            let constant_percent = if position == 0 {
+                self.swarm.constant_percent / 6
+            } else {
+                self.swarm.constant_percent + 20 * usize::from(is_count)
+            };
             operands.push(match previous {
                 Some(previous) if !is_count && self.source.percent(self.swarm.repeat_percent) => previous,
                 _ if !self.source.percent(constant_percent) => self.variable(ty, &operands),
@@ -107,9 +113,17 @@ impl Generator<'_, '_> {
     fn convert(&mut self) {
         let x = self.any_variable();
         let ty = self.b.ty(x);
-        let converts = |form: &&Form| form.operands == [ty.clone()] && form.results[0] != ty && !crate::vocabulary::is_auxiliary(&form.results[0]);
+        let converts = |form: &&Form| {
+            form.operands == [ty.clone()] && form.results[0] != ty && !crate::vocabulary::is_auxiliary(&form.results[0])
+        };
         let forms = self.vocabulary.forms.iter().filter(converts).collect_vec();
-        let stays = forms.iter().copied().filter(|form| form.results[0].element().is_int() == ty.element().is_int() && form.results[0].count() == ty.count()).collect_vec();
+        let stays = forms
+            .iter()
+            .copied()
+            .filter(|form| {
+                form.results[0].element().is_int() == ty.element().is_int() && form.results[0].count() == ty.count()
+            })
+            .collect_vec();
         let forms = if stays.is_empty() || self.source.one_in(4) { forms } else { stays };
         if let Some(form) = self.source.pick_any(&forms) {
             let op = Op { attributes: form.attributes(self.source), ..Op::new(form.name, &[x], &[]) };
@@ -145,7 +159,12 @@ impl Generator<'_, '_> {
                 *value = *renamed.entry(*value).or_insert(self.b.function.new_value(self.b.ty(*value)));
             }
         });
-        let offered = copy.ops.last().into_iter().flat_map(|op| &op.results).filter(|&&value| !self.b.function[value].is_memory());
+        let offered = copy
+            .ops
+            .last()
+            .into_iter()
+            .flat_map(|op| &op.results)
+            .filter(|&&value| !self.b.function[value].is_memory());
         self.scope.values.extend(offered);
         self.b.ops.extend(copy.ops);
     }

@@ -36,7 +36,9 @@ impl Generator<'_, '_> {
     pub fn constant(&mut self, ty: &Type) -> Value {
         let earlier = self.scope.constants.iter().filter(|(element, _)| *element == ty.element()).collect_vec();
         let literal = match self.source.pick_any(&earlier) {
-            Some(&&(element, bits)) if self.source.one_in(4) => Literal::splat(ty, numbers::near(self.source, bits, element)),
+            Some(&&(element, bits)) if self.source.one_in(4) => {
+                Literal::splat(ty, numbers::near(self.source, bits, element))
+            }
             _ => numbers::literal(self.source, ty),
         };
         self.scope.constants.push((ty.element(), literal.element(0)));
@@ -93,7 +95,8 @@ impl Generator<'_, '_> {
     }
 
     pub fn comparison(&mut self, ty: &Type) -> Option<Value> {
-        let is_comparison = |form: &&crate::vocabulary::Form| form.name.starts_with("arith.cmp") && form.operands[0] == *ty;
+        let is_comparison =
+            |form: &&crate::vocabulary::Form| form.name.starts_with("arith.cmp") && form.operands[0] == *ty;
         let form = self.vocabulary.forms.iter().find(is_comparison)?;
         Some(self.apply(form)[0])
     }
@@ -101,7 +104,8 @@ impl Generator<'_, '_> {
     /// The values of the open region, from position `first` of the scope, that nothing has read.
     pub fn unused(&self, first: usize) -> Vec<Value> {
         let nested = self.b.ops.iter().flat_map(|op| &op.regions).flat_map(|region| region.walk());
-        let used: FxHashSet<Value> = self.b.ops.iter().chain(nested).flat_map(|op| op.operands.iter().copied()).collect();
+        let used: FxHashSet<Value> =
+            self.b.ops.iter().chain(nested).flat_map(|op| op.operands.iter().copied()).collect();
         self.scope.values[first..].iter().copied().filter(|value| !used.contains(value)).unique().collect()
     }
 

@@ -38,6 +38,7 @@ pub fn cause(program: &Program) -> Vec<&str> {
         "memref.alloc" => "memref.alloca",
         name => name,
     });
-    let (fillers, needed): (Vec<_>, Vec<_>) = names.sorted().dedup().partition(|name| ["arith.addi", "arith.muli"].contains(name));
+    let (fillers, needed): (Vec<_>, Vec<_>) =
+        names.sorted().dedup().partition(|name| ["arith.addi", "arith.muli"].contains(name));
     if needed.is_empty() { fillers } else { needed }
 }

@@ -50,33 +50,58 @@ pub enum Edit {
 impl Edit {
     /// Every edit of a program, the most promising first.
     pub fn all(program: &Program) -> Vec<Edit> {
-        let ops_of = |(function, body): (usize, &'_ Function)| body.body.walk().enumerate().map(move |(op, _)| Place { function, op }).collect_vec();
+        let ops_of = |(function, body): (usize, &'_ Function)| {
+            body.body.walk().enumerate().map(move |(op, _)| Place { function, op }).collect_vec()
+        };
         let places = program.functions.iter().enumerate().flat_map(ops_of).zip(program.ops()).collect_vec();
         let computed = places.iter().filter(|(_, op)| is_pure(op) && op.as_constant().is_none()).collect_vec();
         let (entry, mut edits) = (program.entry_index(), Vec::new());
         for depth in [1, 2, 4] {
-            edits.extend(computed.iter().filter(|(place, _)| place.function == entry).map(|(place, _)| Edit::Isolate(*place, depth)));
+            edits.extend(
+                computed
+                    .iter()
+                    .filter(|(place, _)| place.function == entry)
+                    .map(|(place, _)| Edit::Isolate(*place, depth)),
+            );
         }
         let body = &program.entry().body;
         let statements = body.statements().iter().filter(|op| op.as_constant().is_none());
-        edits.extend(body.yielded().iter().chain(statements.flat_map(|op| &op.results)).unique().map(|&value| Edit::Observe(value)));
+        edits.extend(
+            body.yielded()
+                .iter()
+                .chain(statements.flat_map(|op| &op.results))
+                .unique()
+                .map(|&value| Edit::Observe(value)),
+        );
         for (place, op) in &places {
-            edits.extend((0..op.regions.len().max(op.callee().iter().len())).map(|region| Edit::Flatten(*place, region)));
+            edits.extend(
+                (0..op.regions.len().max(op.callee().iter().len())).map(|region| Edit::Flatten(*place, region)),
+            );
         }
         for length in [64, 16, 4, 1].into_iter().filter(|&length| length == 1 || 2 * length < places.len()) {
             edits.extend(places.iter().step_by(length.div_ceil(2)).map(|(place, _)| Edit::Cut(*place, length)));
         }
         for (place, op) in &places {
-            edits.extend((0..op.operands.len()).filter(|_| op.results.len() == 1).map(|operand| Edit::Forward(*place, operand)));
-            edits.extend((0..op.results.len()).filter(|_| op.name == "scf.for" || op.name == "scf.while").map(|at| Edit::Uncarry(*place, at)));
+            edits.extend(
+                (0..op.operands.len()).filter(|_| op.results.len() == 1).map(|operand| Edit::Forward(*place, operand)),
+            );
+            edits.extend(
+                (0..op.results.len())
+                    .filter(|_| op.name == "scf.for" || op.name == "scf.while")
+                    .map(|at| Edit::Uncarry(*place, at)),
+            );
         }
         for (place, op) in computed {
             let names = stand_ins(&program.functions[place.function][op.results[0]]);
-            edits.extend(names.iter().cartesian_product([true, false]).map(|(name, fresh)| Edit::StandIn(*place, name, fresh)));
+            edits.extend(
+                names.iter().cartesian_product([true, false]).map(|(name, fresh)| Edit::StandIn(*place, name, fresh)),
+            );
             edits.push(Edit::Respell(*place));
         }
         let constants = places.iter().filter(|(_, op)| op.as_constant().is_some());
-        edits.extend(constants.cartesian_product(0..CONSTANT_CHOICES).map(|((place, _), choice)| Edit::Constant(*place, choice)));
+        edits.extend(
+            constants.cartesian_product(0..CONSTANT_CHOICES).map(|((place, _), choice)| Edit::Constant(*place, choice)),
+        );
         edits.push(Edit::Inputs);
         edits
     }
@@ -88,7 +113,9 @@ impl Edit {
             Edit::Observe(value) => editor.observe(value),
             Edit::Cut(place, length) => editor.cut(place, length),
             Edit::Flatten(place, region) => editor.flatten(place, region),
-            Edit::Forward(place, operand) => editor.rewrite(place, |_, op| Some((Vec::new(), vec![op.operands[operand]]))),
+            Edit::Forward(place, operand) => {
+                editor.rewrite(place, |_, op| Some((Vec::new(), vec![op.operands[operand]])))
+            }
             Edit::Uncarry(place, position) => editor.uncarry(place, position),
             Edit::StandIn(place, name, fresh) => editor.stand_in(place, name, fresh),
             Edit::Respell(place) => editor.respell(place),
@@ -102,7 +129,8 @@ impl Edit {
         let mut sample = clean(Sample { program: editor.program, inputs });
         if matches!(self, Edit::StandIn(..) | Edit::Forward(..) | Edit::Constant(..)) {
             let fresh = inputs_for(&sample.program, FRESH_ROWS, 0);
-            let rows = [sample.inputs.row(0)].into_iter().chain((0..fresh.rows).map(|row| fresh.row(row))).collect_vec();
+            let rows =
+                [sample.inputs.row(0)].into_iter().chain((0..fresh.rows).map(|row| fresh.row(row))).collect_vec();
             sample.inputs = Table::from_rows(sample.program.entry().parameters(), &rows);
         }
         Some(sample)
@@ -113,9 +141,15 @@ impl Edit {
 fn simpler_inputs(trial: &Trial) -> Option<Sample> {
     let row = trial.inputs.row(0);
     let with = |at: usize, value| [&row[..at], &[value], &row[at + 1..]].concat();
-    let rows = (0..row.len()).flat_map(|at| simpler(&row[at]).into_iter().map(move |value| (at, value))).map(|(at, value)| with(at, value));
-    let rows = rows.sorted_by_cached_key(|row| row.iter().map(super::simplify::complexity).sum::<usize>()).collect_vec();
-    (!rows.is_empty()).then(|| Sample { program: trial.program.clone(), inputs: Table::from_rows(trial.program.entry().parameters(), &rows) })
+    let rows = (0..row.len())
+        .flat_map(|at| simpler(&row[at]).into_iter().map(move |value| (at, value)))
+        .map(|(at, value)| with(at, value));
+    let rows =
+        rows.sorted_by_cached_key(|row| row.iter().map(super::simplify::complexity).sum::<usize>()).collect_vec();
+    (!rows.is_empty()).then(|| Sample {
+        program: trial.program.clone(),
+        inputs: Table::from_rows(trial.program.entry().parameters(), &rows),
+    })
 }
 
 struct Editor<'a> {
@@ -176,8 +210,14 @@ impl Editor<'_> {
                 kept.insert(0, op.clone());
             }
         }
-        let defined: FxHashSet<Value> = kept.iter().flat_map(|op| &op.results).chain(&function.body.arguments).copied().collect();
-        let missing = kept.iter().flat_map(|op| op.operands.clone()).filter(|value| !defined.contains(value)).unique().collect_vec();
+        let defined: FxHashSet<Value> =
+            kept.iter().flat_map(|op| &op.results).chain(&function.body.arguments).copied().collect();
+        let missing = kept
+            .iter()
+            .flat_map(|op| op.operands.clone())
+            .filter(|value| !defined.contains(value))
+            .unique()
+            .collect_vec();
         function.body.ops = kept;
         self.return_only(&root.results);
         missing.into_iter().try_for_each(|value| self.supply(place.function, value))
@@ -227,7 +267,8 @@ impl Editor<'_> {
                 let at = Some(position + usize::from(is_counted)).filter(|&at| at < region.arguments.len())?;
                 let argument = region.arguments.remove(at);
                 let last = region.ops.last_mut()?;
-                let at = Some(position + usize::from(last.name == "scf.condition")).filter(|&at| at < last.operands.len())?;
+                let at = Some(position + usize::from(last.name == "scf.condition"))
+                    .filter(|&at| at < last.operands.len())?;
                 last.operands.remove(at);
                 substitute(region, &FxHashMap::from_iter([(argument, initial)]));
             }
@@ -249,7 +290,8 @@ impl Editor<'_> {
 
     fn respell(&mut self, place: Place) -> Option<()> {
         self.rewrite(place, |function, op| {
-            let spellings = [("lockstep.shl", "arith.shli"), ("lockstep.shr_s", "arith.shrsi"), ("lockstep.shr_u", "arith.shrui")];
+            let spellings =
+                [("lockstep.shl", "arith.shli"), ("lockstep.shr_s", "arith.shrsi"), ("lockstep.shr_u", "arith.shrui")];
             let (ours, theirs) = spellings.into_iter().find(|(ours, _)| *ours == op.name)?;
             let name = if function.types_of(&op.operands).all_equal() { theirs } else { ours };
             Some((vec![Op { name: name.into(), attributes: Attributes::default(), ..op.clone() }], op.results.to_vec()))
@@ -274,7 +316,9 @@ fn locate<'a>(region: &'a mut Region, position: &mut usize) -> Option<(&'a mut V
 }
 
 fn substitute(region: &mut Region, replacements: &FxHashMap<Value, Value>) {
-    region.walk_mut(&mut |op| op.operands.iter_mut().for_each(|value| *value = *replacements.get(value).unwrap_or(value)));
+    region.walk_mut(&mut |op| {
+        op.operands.iter_mut().for_each(|value| *value = *replacements.get(value).unwrap_or(value))
+    });
 }
 
 /// The callee's body, with values that belong to `function`.

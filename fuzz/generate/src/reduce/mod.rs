@@ -33,7 +33,9 @@ impl Reduction {
     /// Starts from the row of a trial that fails.
     pub fn new(trial: &Trial, row: usize, contract: &'static Contract) -> Reduction {
         let sample = Sample { program: trial.program.clone(), inputs: trial.inputs.select(&[row]) };
-        let run = |steps| Trial::new(sample.program.clone(), sample.inputs.clone(), contract, steps).map(|best| (best, steps));
+        let run = |steps| {
+            Trial::new(sample.program.clone(), sample.inputs.clone(), contract, steps).map(|best| (best, steps))
+        };
         let (best, steps) = run(STEPS).or_else(|_| run(lockstep_interp::MAX_STEPS)).expect("this row has run before");
         let (observed, edits) = (best.trace(0), Edit::all(&best.program).into_iter());
         Reduction { best, contract, steps, observed, edits, tried: FxHashSet::default() }
@@ -49,7 +51,8 @@ impl Reduction {
         let Reduction { best, observed, tried, contract, steps, edits } = self;
         let limit = weight(best, 0);
         let samples = edits.filter_map(|edit| edit.apply(best, observed));
-        let fresh = samples.filter(|sample| tried.insert(FxBuildHasher.hash_one(sample)) && verify(&sample.program).is_ok());
+        let fresh =
+            samples.filter(|sample| tried.insert(FxBuildHasher.hash_one(sample)) && verify(&sample.program).is_ok());
         let trials = fresh.filter_map(|sample| Trial::new(sample.program, sample.inputs, contract, *steps).ok());
         trials.filter(|trial| weight(trial, 0) < limit).take(count).collect()
     }

@@ -2,7 +2,12 @@
 //! every host.
 
 use super::OpDef;
-use super::signature::{FLOAT_BINARY, FLOAT_UNARY};
+use super::signature::{FLOAT_BINARY, FLOAT_UNARY, Signature};
+use lockstep_ir::{Float, Type};
+
+const SCALES: Signature = Signature::generic("f64 and i16, giving f64", |site| {
+    site.operands == [&Type::float(Float::F64), &Type::int(16)] && site.results == &site.operands[..1]
+});
 
 macro_rules! unary {
     ($name:literal, $function:expr) => {
@@ -43,4 +48,27 @@ pub const OPS: &[OpDef] = &[
     unary!("math.atanh", libm::atanh),
     unary!("math.erf", libm::erf).monotone(),
     unary!("math.erfc", libm::erfc).monotone(),
+    unary!("lockstep.gamma", libm::tgamma),
+    // These have exact results, and so no budget.
+    OpDef::new("lockstep.remainder", FLOAT_BINARY, &[|k| k.floats(|[x, y]| libm::remainder(x, y))]),
+    OpDef::new("lockstep.dim", FLOAT_BINARY, &[|k| k.floats(|[x, y]| if x - y <= 0.0 { 0.0 } else { x - y })]),
+    OpDef::new("lockstep.logb", FLOAT_UNARY, &[|k| k.floats(|[x]| exponent(x))]),
+    OpDef::new("lockstep.significand", FLOAT_UNARY, &[|k| k.floats(|[x]| libm::frexp(x).0)]),
+    OpDef::new("lockstep.fraction", FLOAT_UNARY, &[|k| k.floats(|[x]| libm::copysign(x - libm::trunc(x), x))]),
+    OpDef::new("lockstep.ldexp", SCALES, &[|k| k.bits(|[x, n]| libm::ldexp(Float::F64.decode(x), (n as i16).into()))]),
+    // As `minimumf` and `maximumf`, except that the extreme infinity wins over NaN.
+    OpDef::new("lockstep.least", FLOAT_BINARY, &[|k| k.floats(|[x, y]| least(x, y))]),
+    OpDef::new("lockstep.greatest", FLOAT_BINARY, &[|k| k.floats(|[x, y]| -least(-x, -y))]),
 ];
+
+fn exponent(x: f64) -> f64 {
+    match x.abs() {
+        0.0 => f64::NEG_INFINITY,
+        magnitude if magnitude.is_finite() => (libm::frexp(x).1 - 1).into(),
+        magnitude => magnitude,
+    }
+}
+
+fn least(x: f64, y: f64) -> f64 {
+    if [x, y].contains(&f64::NEG_INFINITY) { f64::NEG_INFINITY } else { libm::fminimum(x, y) }
+}

@@ -1,5 +1,6 @@
 //! The ops, a file for each family. An op's name, type rule and meaning stand together in one [`OpDef`].
 
+mod big;
 mod bits;
 mod compare;
 mod complex;
@@ -27,6 +28,7 @@ static FAMILIES: &[&[OpDef]] = &[
     bits::OPS,
     float::OPS,
     library::OPS,
+    big::OPS,
     convert::OPS,
     compare::OPS,
     complex::OPS,

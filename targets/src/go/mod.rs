@@ -1,0 +1,108 @@
+//! The Go compiler: programs become ordinary Go, a thousand to a build, and run natively, under qemu-user or on Wasmtime.
+
+mod arithmetic;
+mod function;
+pub mod install;
+mod library;
+mod package;
+mod session;
+mod spelling;
+mod structure;
+mod syntax;
+mod toolchain;
+mod variant;
+pub mod wasi;
+
+use crate::catalog::{Entry, Settings};
+use crate::{Compiler, Job, Reproducer, Session, Target};
+use anyhow::{anyhow, ensure};
+use lockstep_interp::contract;
+use lockstep_ir::{Outcome, Program};
+use package::Package;
+use spelling::{SPELLINGS, Spelling};
+use std::sync::{Arc, OnceLock};
+pub use toolchain::Toolchain;
+pub use variant::{VARIANTS, Variant};
+
+static COMPILER: Compiler = Compiler {
+    name: "go",
+    contract: &contract::GO,
+    batch: 1000,
+    candidates: 48,
+    shares_programs: false,
+    is_linked_in: false,
+};
+
+pub(crate) fn targets(settings: &Settings) -> Vec<Entry> {
+    let shared = Arc::new((settings.clone(), OnceLock::new()));
+    let entry = |(position, variant): (usize, &'static Variant)| {
+        let is_default =
+            !variant.level.is_empty() && VARIANTS.iter().position(|other| other.arch == variant.arch) == Some(position);
+        let mut entry = Entry::new(
+            Go { name: variant.name(), variant, shared: shared.clone(), imports: Default::default() },
+            is_default,
+        );
+        entry.aliases.extend(entry.label.strip_suffix("u64").map(String::from));
+        entry.aliases.extend((variant.arch == "wasm").then(|| format!("go/{}", variant.level)));
+        entry
+    };
+    VARIANTS.iter().enumerate().map(entry).collect()
+}
+
+struct Go {
+    name: String,
+    variant: &'static Variant,
+    /// The toolchain is looked for once, and only when it is needed.
+    shared: Arc<(Settings, OnceLock<Result<Toolchain, String>>)>,
+    imports: session::Imports,
+}
+
+impl Go {
+    fn toolchain(&self) -> anyhow::Result<&Toolchain> {
+        let (settings, found) = &*self.shared;
+        let found =
+            found.get_or_init(|| Toolchain::find(settings.goroot.as_deref()).map_err(|error| format!("{error:#}")));
+        found.as_ref().map_err(|error| anyhow!("{error}"))
+    }
+
+    fn minor(&self) -> u32 {
+        self.toolchain().map_or(0, Toolchain::minor)
+    }
+}
+
+impl Target for Go {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn compiler(&self) -> &'static Compiler {
+        &COMPILER
+    }
+
+    fn modes(&self) -> Vec<String> {
+        (0..SPELLINGS).map(|mode| Spelling::numbered(mode).to_string()).collect()
+    }
+
+    fn can_express(&self, program: &Program) -> bool {
+        function::write(program, "f", Spelling::numbered(0), self.minor()).is_ok()
+    }
+
+    fn start(&self) -> anyhow::Result<Box<dyn Session>> {
+        let (toolchain, variant) = (self.toolchain()?.clone(), self.variant);
+        ensure!(toolchain.minor() >= variant.since, "Go {} does not have this variant yet", toolchain.version);
+        let launcher = variant.launcher(self.shared.0.lockstep.as_deref())?;
+        Ok(Box::new(session::Running { toolchain, variant, launcher, imports: self.imports.clone() }))
+    }
+
+    fn version(&self) -> String {
+        self.toolchain().map(|toolchain| toolchain.version.clone()).unwrap_or_default()
+    }
+
+    fn reproducer(&self, job: Job, expected: Option<&Outcome>) -> Option<Reproducer> {
+        let source = function::write(job.program, "f", Spelling::numbered(job.mode), self.minor()).ok()?;
+        let (command, package) =
+            (self.variant.command_line(), Package::reproducer(job.program, &source, &job.inputs.row(0), expected));
+        let text = format!("// With Go {}: {command}\n{}", self.version(), package.text);
+        Some(Reproducer { file_name: "main.go".into(), text, command })
+    }
+}

@@ -1,0 +1,220 @@
+//! Builds many programs into one executable, and runs them.
+
+use super::function::{Source, write};
+use super::package::{PANICS, Package};
+use super::spelling::Spelling;
+use super::toolchain::{Toolchain, run};
+use super::variant::Variant;
+use crate::emulator::Launcher;
+use crate::guard::{Together, split_on_failure};
+use crate::process::Process;
+use crate::{Execution, Failure, Job, Session, wire};
+use anyhow::ensure;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use std::fs;
+use std::path::Path;
+use std::process::Stdio;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+const BUILD_LIMIT: Duration = Duration::from_secs(20);
+const BUILD_LIMIT_PER_PROGRAM: Duration = Duration::from_millis(100);
+
+/// An emulated curve operation takes seconds, and so does starting a large WebAssembly module.
+const RUN_LIMIT: Duration = Duration::from_secs(30);
+
+/// Where the standard packages are, for each set of imports. All sessions of a target share it.
+pub type Imports = Arc<Mutex<FxHashMap<Vec<&'static str>, String>>>;
+
+pub struct Running {
+    pub toolchain: Toolchain,
+    pub variant: &'static Variant,
+    pub launcher: Launcher,
+    pub imports: Imports,
+}
+
+impl Session for Running {
+    fn run(&mut self, jobs: &[Job]) -> anyhow::Result<Vec<Execution>> {
+        let folder = tempfile::Builder::new().prefix("lockstep-go-").tempdir()?;
+        split_on_failure(jobs, &mut |jobs| self.run_together(folder.path(), jobs))
+    }
+}
+
+impl Running {
+    fn run_together(&self, folder: &Path, jobs: &[Job]) -> anyhow::Result<Together> {
+        let source = |(index, job): (usize, &Job)| {
+            write(job.program, &format!("f{index}"), Spelling::numbered(job.mode), self.toolchain.minor())
+        };
+        let sources = jobs.iter().enumerate().map(source).collect_vec();
+        let written =
+            || jobs.iter().zip(&sources).filter_map(|(job, source)| Some((job.program.entry(), source.as_ref().ok()?)));
+        let (twins, valid): (Vec<_>, Vec<_>) = written().partition(|(_, source)| source.is_twin);
+        if !valid.is_empty()
+            && let Err(failure) = self.build(folder, &Package::server(&valid), valid.len())?
+        {
+            return Ok(Err(if jobs.len() == 1 { self.unless_broken(folder, failure)? } else { failure }));
+        }
+        let mut refusals = self.refusals(folder, &twins.iter().map(|(_, source)| *source).collect_vec())?.into_iter();
+        let (mut process, mut position, mut executions) = (None, 0.., Vec::new());
+        for (job, source) in jobs.iter().zip(&sources) {
+            executions.push(match source {
+                Err(failure) => Err(failure.clone()),
+                Ok(source) if source.is_twin => Err(refusals.next().expect("there is an answer for each twin")),
+                Ok(_) => {
+                    let position = position.next().unwrap_or_default();
+                    // A process may have been harmed by an earlier program, so a failure must repeat in a fresh one.
+                    match self.call(folder, &mut process, position, job)? {
+                        Ok(results) => Ok(results),
+                        Err(_) => self.call(folder, &mut process, position, job)?,
+                    }
+                }
+            });
+        }
+        drop(process);
+        if let Some(Err(failure)) =
+            executions.iter().find(|execution| matches!(execution, Err(Failure::Crash(_) | Failure::Timeout)))
+            && let broken @ Failure::Unsupported(_) = self.unless_broken(folder, failure.clone())?
+        {
+            return Ok(Ok(vec![Err(broken); jobs.len()]));
+        }
+        Ok(Ok(executions))
+    }
+
+    /// The failure as it is, unless even an empty program fails: then the machine or its emulator is at fault.
+    fn unless_broken(&self, folder: &Path, failure: Failure) -> anyhow::Result<Failure> {
+        let empty = Package { text: "package main\n\nfunc main() {}\n".into(), imports: Vec::new(), header_lines: 0 };
+        let runs = self.build(folder, &empty, 1)?.is_ok()
+            && run(&mut self.launcher.command(&folder.join("main")), RUN_LIMIT)?
+                .is_ok_and(|(status, _)| status.success());
+        Ok(if runs {
+            failure
+        } else {
+            Failure::Unsupported(format!("an empty program of Go {} does not run here", self.toolchain.version))
+        })
+    }
+
+    /// Compiles a package, and gives what the compiler said if it failed.
+    fn compile(&self, folder: &Path, package: &Package, programs: usize) -> anyhow::Result<Result<(), Failure>> {
+        let mut imports = self.imports.lock().expect("no thread panics while it holds the lock");
+        if !imports.contains_key(&package.imports) {
+            imports
+                .insert(package.imports.clone(), self.toolchain.import_configuration(self.variant, &package.imports)?);
+        }
+        fs::write(folder.join("importcfg"), &imports[&package.imports])?;
+        drop(imports);
+        fs::write(folder.join("main.go"), &package.text)?;
+        self.tool(
+            folder,
+            "compile",
+            &["-p", "main", "-complete", "-pack", "-e", "-dwarf=false", "-o", "main.a", "main.go"],
+            programs,
+        )
+    }
+
+    fn build(&self, folder: &Path, package: &Package, programs: usize) -> anyhow::Result<Result<(), Failure>> {
+        match self.compile(folder, package, programs)? {
+            Ok(()) => self.tool(folder, "link", &["-s", "-w", "-o", "main", "main.a"], programs),
+            failed => Ok(failed),
+        }
+    }
+
+    fn tool(
+        &self,
+        folder: &Path,
+        tool: &str,
+        arguments: &[&str],
+        programs: usize,
+    ) -> anyhow::Result<Result<(), Failure>> {
+        let mut command = self.toolchain.command(tool, self.variant);
+        command.current_dir(folder).env("GOMAXPROCS", "1").args(["-importcfg", "importcfg"]).args(arguments);
+        let (status, output) = match run(&mut command, BUILD_LIMIT + BUILD_LIMIT_PER_PROGRAM * programs as u32)? {
+            Ok(ended) => ended,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        ensure!(
+            !output.contains("no space left on device"),
+            "Go cannot write to {}: no space left on device",
+            folder.display()
+        );
+        let has_crashed = status.code().is_none()
+            || ["internal compiler error", "panic: ", "fatal error: "].iter().any(|sign| output.contains(sign));
+        let message = format!(
+            "{tool}: {}",
+            if output.trim().is_empty() { status.to_string() } else { output.trim().replace("./main.go", "main.go") }
+        );
+        Ok(match has_crashed {
+            _ if status.success() => Ok(()),
+            true => Err(Failure::Crash(message.lines().take(8).join("\n"))),
+            false => Err(Failure::Rejected(message)),
+        })
+    }
+
+    /// Compiles ill-typed twins together. One without an error on its own lines is tried again alone, since a compiler may
+    /// stop before the phase that would refuse it.
+    fn refusals(&self, folder: &Path, twins: &[&Source]) -> anyhow::Result<Vec<Failure>> {
+        if twins.is_empty() {
+            return Ok(Vec::new());
+        }
+        let package = Package::new(twins.iter().map(|twin| &twin.text).join("") + "func main() {}\n");
+        let errors = match (self.compile(folder, &package, twins.len())?, twins) {
+            (Ok(()), [_]) => return Ok(vec![Failure::AcceptedTwin("an ill-typed twin was compiled".into())]),
+            (Err(Failure::Rejected(errors)), _) => errors,
+            (Err(failure), [_]) => return Ok(vec![failure]),
+            _ => String::new(),
+        };
+        let lines =
+            errors.split("main.go:").filter_map(|rest| rest.split(':').next()?.parse::<usize>().ok()).collect_vec();
+        let mut end = package.header_lines;
+        let answer = |twin: &&Source| {
+            let own = end + 1..=end + twin.text.lines().count();
+            end = *own.end();
+            let is_refused = twins.len() == 1 || lines.iter().any(|line| own.contains(line));
+            Ok(if is_refused { Failure::RefusedTwin } else { self.refusals(folder, &[twin])?.remove(0) })
+        };
+        twins.iter().map(answer).collect()
+    }
+
+    /// Runs the program at a position of the executable, starting that if it is not running.
+    fn call(
+        &self,
+        folder: &Path,
+        running: &mut Option<Process>,
+        position: usize,
+        job: &Job,
+    ) -> anyhow::Result<Execution> {
+        let mut process = match running.take() {
+            Some(process) => process,
+            // Preemption by signals is not reliable under emulation.
+            None => Process::spawn(
+                self.launcher
+                    .command(&folder.join("main"))
+                    .envs([("GODEBUG", "asyncpreemptoff=1"), ("GOMAXPROCS", "1")])
+                    .stderr(Stdio::null()),
+            )?,
+        };
+        let (types, rows) = (&job.program.entry().results, job.inputs.rows);
+        let (input_size, result_size) =
+            (job.program.entry().parameters().map(wire::size).sum::<usize>(), wire::result_size(types));
+        let mut request = [position, rows, input_size / 8, result_size / 8]
+            .into_iter()
+            .flat_map(|word| (word as u64).to_le_bytes())
+            .collect();
+        wire::write_inputs(job.inputs, &mut request);
+        let response =
+            process.send(&self.reordered(request)).and_then(|()| process.receive(rows * result_size, RUN_LIMIT));
+        *running = response.is_ok().then_some(process);
+        let trap = |status: u64| {
+            PANICS.get(status as usize - 1).map(|(_, trap)| *trap).ok_or(Failure::Crash("an unexpected panic".into()))
+        };
+        Ok(response.and_then(|bytes| wire::read_results(types, &self.reordered(bytes), trap)))
+    }
+
+    /// The program reads and writes words in its own byte order.
+    fn reordered(&self, mut bytes: Vec<u8>) -> Vec<u8> {
+        if self.variant.is_big_endian() {
+            bytes.as_chunks_mut::<8>().0.iter_mut().for_each(|word| word.reverse());
+        }
+        bytes
+    }
+}

@@ -1,0 +1,126 @@
+//! One Go tree. It is only ever read: everything that it builds goes to Lockstep's own cache.
+
+use super::install;
+use super::variant::Variant;
+use crate::Failure;
+use crate::process::Process;
+use anyhow::{Context, ensure};
+use std::io::{Read, Seek};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+
+const OLDEST_MINOR: u32 = 13;
+
+/// A Go release, or a development tree.
+#[derive(Clone, Debug)]
+pub struct Toolchain {
+    /// The GOROOT.
+    pub root: PathBuf,
+    /// Such as `1.26.3`. A development tree has the release that it leads to.
+    pub version: String,
+    tools: PathBuf,
+    cache: PathBuf,
+}
+
+/// The numbers in a version.
+pub fn release_numbers(version: &str) -> Vec<u32> {
+    version.split('.').map_while(|part| part.parse().ok()).collect()
+}
+
+impl Toolchain {
+    /// The tree at `goroot`; or else that of the `go` on the PATH, or the newest that has been installed.
+    pub fn find(goroot: Option<&Path>) -> anyhow::Result<Toolchain> {
+        let in_tree = |root: &Path| root.join("bin/go");
+        let go = goroot
+            .map(in_tree)
+            .or_else(|| which::which("go").ok())
+            .or_else(|| install::newest().map(|root| in_tree(&root)));
+        let go = go.context("there is no `go` on the PATH; run `lockstep setup go`, or pass --goroot")?;
+        let output =
+            Command::new(&go).args(["env", "GOROOT", "GOTOOLDIR"]).env_clear().env("GOTOOLCHAIN", "local").output();
+        let output = String::from_utf8(output.with_context(|| format!("cannot run {}", go.display()))?.stdout)?;
+        let (root, tools) =
+            output.trim_end().split_once('\n').with_context(|| format!("{} does not know its GOROOT", go.display()))?;
+        let toolchain = Toolchain {
+            version: read_version(root.as_ref())?,
+            root: root.into(),
+            tools: tools.into(),
+            cache: install::cache()?,
+        };
+        ensure!(
+            toolchain.minor() >= OLDEST_MINOR,
+            "Go {} is older than 1.{OLDEST_MINOR}; run `lockstep setup go`",
+            toolchain.version
+        );
+        Ok(toolchain)
+    }
+
+    /// The 26 of 1.26.3.
+    pub fn minor(&self) -> u32 {
+        release_numbers(&self.version).get(1).copied().unwrap_or(0)
+    }
+
+    /// `go`, or a tool such as `compile`, set up to build for a variant. None of the user's settings reach it.
+    pub fn command(&self, tool: &str, variant: &Variant) -> Command {
+        let mut command = Command::new(if tool == "go" { self.root.join("bin/go") } else { self.tools.join(tool) });
+        command.env_clear().envs(variant.environment()).env("GOROOT", &self.root);
+        command
+            .env("GOCACHE", self.cache.join("go-build"))
+            .env("GOPATH", self.cache.join("go-path"))
+            .env("TMPDIR", std::env::temp_dir());
+        command.envs([
+            ("GOTOOLCHAIN", "local"),
+            ("GOPROXY", "off"),
+            ("GOENV", "off"),
+            ("GO111MODULE", "off"),
+            ("CGO_ENABLED", "0"),
+        ]);
+        // A short-lived compiler spends much of its time collecting garbage.
+        command.env("GOGC", "400");
+        command
+    }
+
+    /// Builds standard packages unless they are cached, and gives the lines that tell `compile` and `link` where they are.
+    pub fn import_configuration(&self, variant: &Variant, packages: &[&str]) -> anyhow::Result<String> {
+        let mut command = self.command("go", variant);
+        command
+            .args([
+                "list",
+                "-export",
+                "-deps",
+                "-f",
+                "{{if .Export}}packagefile {{.ImportPath}}={{.Export}}{{end}}",
+                "runtime",
+            ])
+            .args(packages);
+        let (status, output) = run(command.current_dir(&self.root), Duration::MAX)??;
+        ensure!(status.success(), "Go {} cannot build its standard library: {}", self.version, output.trim());
+        Ok(output.lines().filter(|line| line.starts_with("packagefile ")).map(|line| format!("{line}\n")).collect())
+    }
+}
+
+/// Runs a tool to its end. Gives how it ended, and all that it printed.
+pub fn run(command: &mut Command, cpu_limit: Duration) -> anyhow::Result<Result<(ExitStatus, String), Failure>> {
+    let mut errors = tempfile::tempfile()?;
+    let mut outcome = Process::spawn(command.stderr(errors.try_clone()?))?.finish(cpu_limit)?;
+    if let Ok((_, output)) = &mut outcome {
+        errors.rewind()?;
+        errors.read_to_string(output)?;
+    }
+    Ok(outcome)
+}
+
+fn read_version(root: &Path) -> anyhow::Result<String> {
+    let released = std::fs::read_to_string(root.join("VERSION")).unwrap_or_default();
+    if let Some(version) = released.strip_prefix("go1.") {
+        return Ok(format!(
+            "1.{}",
+            version.split(|c: char| !c.is_ascii_digit() && c != '.').next().unwrap_or_default()
+        ));
+    }
+    let path = root.join("src/internal/goversion/goversion.go");
+    let source = std::fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
+    let minor = source.lines().find_map(|line| line.strip_prefix("const Version = "));
+    Ok(format!("1.{}", minor.with_context(|| format!("{} has no version", path.display()))?.trim()))
+}
