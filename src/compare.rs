@@ -45,9 +45,10 @@ impl Comparison {
         self.message().map(|message| signature(&message))
     }
 
-    /// Whether both may be the same fault.
+    /// Whether both may be the same fault. What is inaccurate in one op can be plainly wrong after the next.
     pub fn fails_like(&self, other: &Comparison) -> bool {
-        self.verdict() == other.verdict() && self.signature() == other.signature()
+        let kind = |verdict| if verdict == Verdict::Inaccurate { Verdict::Mismatch } else { verdict };
+        kind(self.verdict()) == kind(other.verdict()) && self.signature() == other.signature()
     }
 
     /// The comparison as a report shows it.

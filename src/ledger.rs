@@ -1,6 +1,6 @@
 //! Turns reduced failures into findings, one for each cause.
 
-use crate::compare::compare_thoroughly;
+use crate::compare::{Comparison, compare_thoroughly};
 use crate::triage::Reduced;
 use itertools::Itertools;
 use lockstep_generate::reduce::cause;
@@ -9,14 +9,15 @@ use lockstep_ir::{Call, Case};
 use lockstep_reports::{Finding, KnownIssues, RUN_FORMAT, Reproducer, Symptom};
 use lockstep_targets::catalog::Entry;
 use lockstep_targets::{Job, Sessions};
+use std::collections::HashMap;
 
 /// The findings so far.
 pub struct Ledger<'a> {
     known: &'a KnownIssues,
     /// In the order found.
     pub findings: Vec<Finding>,
-    /// What each finding was filed under: a known issue's ID, a message's signature, or the ops that it needs.
-    keys: Vec<String>,
+    /// The findings that are filed under a known issue's ID, a message's signature, or the ops that they need.
+    keys: HashMap<String, Vec<usize>>,
 }
 
 /// Where a failure was filed.
@@ -31,7 +32,7 @@ pub struct Filed {
 impl<'a> Ledger<'a> {
     /// An empty ledger, which marks what is on this list as known.
     pub fn new(known: &'a KnownIssues) -> Ledger<'a> {
-        Ledger { known, findings: Vec::new(), keys: Vec::new() }
+        Ledger { known, findings: Vec::new(), keys: HashMap::new() }
     }
 
     /// Files a failure that `entry` showed. The first of its kind is also run on the `others` of the same compiler.
@@ -47,41 +48,38 @@ impl<'a> Ledger<'a> {
     ) -> anyhow::Result<Filed> {
         let (Reduced { sample, comparison }, compiler) = (reduced, entry.target.compiler().name);
         let (verdict, message, version) = (comparison.verdict(), comparison.message(), entry.target.version());
-        let symptom = Symptom {
-            target: entry.target.name(),
-            version: &version,
-            verdict,
-            message: message.as_deref(),
-            program: &sample.program,
-        };
+        let trial = Trial::new(sample.program.clone(), sample.inputs.clone(), entry.target.compiler().contract, MAX_STEPS)?;
+        let values = &format!("{} => {}", sample.inputs.row(0).iter().format(", "), trial.expected.outcome(0));
+        let (target, program) = (entry.target.name(), &sample.program);
+        let symptom = Symptom { target, version: &version, verdict, message: message.as_deref(), program, values };
         let issue = self.known.find(&symptom);
         let detail = comparison.signature().unwrap_or_else(|| cause(&sample.program).join(" "));
         let key = issue.map_or_else(|| format!("{compiler} {verdict} {detail}"), |issue| issue.id.clone());
         let is_whole_story = issue.is_some() || message.is_some();
-        let twin = |ledger: &Ledger, failing: &[String]| {
-            let overlaps =
-                |finding: &Finding| is_whole_story || finding.failing.iter().any(|target| failing.contains(target));
-            ledger.keys.iter().zip(&ledger.findings).position(|(other, finding)| *other == key && overlaps(finding))
+        let filed_alike = |ledger: &Ledger, failing: &[String]| {
+            let overlaps = |&index: &usize| is_whole_story || ledger.findings[index].failing.iter().any(|target| failing.contains(target));
+            ledger.keys.get(&key)?.iter().copied().find(overlaps)
         };
-        if let Some(index) = twin(self, std::slice::from_ref(&entry.label)) {
+        if let Some(index) = filed_alike(self, std::slice::from_ref(&entry.label)) {
             return Ok(self.repeat(index, entry));
         }
-        let mut finding = describe(sessions, entry, reduced, others)?;
-        if let Some(index) = twin(self, &finding.failing) {
-            return Ok(self.repeat(index, entry));
-        }
+        let mut finding = describe(sessions, entry, &trial, comparison, others)?;
+        let same_cause = filed_alike(self, &finding.failing).or_else(|| self.findings.iter().position(|other| !is_whole_story && is_variation(&finding, other)));
         let architecture = if is_whole_story { "" } else { finding.failing[0].split('/').nth(1).unwrap_or_default() };
         finding.id = issue.map_or_else(
             || Finding::id_for(compiler, verdict, &format!("{key} {architecture}")),
             |issue| issue.id.clone(),
         );
         finding.known = issue.is_some();
-        if let Some(index) = self.findings.iter().position(|other| other.id == finding.id) {
-            return Ok(self.repeat(index, entry));
-        }
-        self.keys.push(key);
-        self.findings.push(finding);
-        Ok(Filed { index: self.findings.len() - 1, is_first: true })
+        let earlier = same_cause.or_else(|| self.findings.iter().position(|other| other.id == finding.id));
+        self.keys.entry(key).or_default().push(earlier.unwrap_or(self.findings.len()));
+        Ok(match earlier {
+            Some(index) => self.repeat(index, entry),
+            None => {
+                self.findings.push(finding);
+                Filed { index: self.findings.len() - 1, is_first: true }
+            }
+        })
     }
 
     /// Counts one more occurrence of a finding.
@@ -95,40 +93,47 @@ impl<'a> Ledger<'a> {
     }
 }
 
+/// Whether two wrong results differ only in ops that set the scene: one needs all that the other does, and they split
+/// the targets in the same way.
+fn is_variation(new: &Finding, old: &Finding) -> bool {
+    let includes = |all: &[String], some: &[String]| some.iter().all(|item| all.contains(item));
+    let splits_alike = !new.agreeing.is_empty() && includes(&old.failing, &new.failing) && includes(&new.failing, &old.failing);
+    !old.known && old.verdict == new.verdict && splits_alike && (includes(&new.cause, &old.cause) || includes(&old.cause, &new.cause))
+}
+
 /// The finding for one failure, as yet without an ID.
 fn describe(
     sessions: &mut Sessions,
     entry: &Entry,
-    Reduced { sample, comparison }: &Reduced,
+    trial: &Trial,
+    comparison: &Comparison,
     others: &[Entry],
 ) -> anyhow::Result<Finding> {
     let (target, verdict) = (&*entry.target, comparison.verdict());
-    let trials = [Trial::new(sample.program.clone(), sample.inputs.clone(), target.compiler().contract, MAX_STEPS)?];
+    let (Trial { program, inputs, .. }, trials) = (trial, std::slice::from_ref(trial));
     let (mut failing, mut agreeing) = (Vec::new(), Vec::new());
     for other in others
         .iter()
         .filter(|other| other.target.compiler().name == target.compiler().name && verdict != Verdict::Timeout)
     {
-        match if other.label == entry.label {
-            verdict
-        } else {
-            compare_thoroughly(sessions, &*other.target, &trials)?.1.verdict()
-        } {
-            theirs if theirs == verdict => failing.push(other.label.clone()),
-            Verdict::Agree | Verdict::Legal => agreeing.push(other.label.clone()),
-            _ => {}
+        let is_own = other.label == entry.label;
+        let theirs = if is_own { comparison.clone() } else { compare_thoroughly(sessions, &*other.target, trials)?.1 };
+        if theirs.fails_like(comparison) {
+            failing.push(other.label.clone());
+        } else if matches!(theirs.verdict(), Verdict::Agree | Verdict::Legal) && theirs.judgement.tally.checks() > 0 {
+            agreeing.push(other.label.clone());
         }
     }
-    let (expected, compiler_version) = (trials[0].expected.outcome(0), target.version());
-    let job = Job { program: &sample.program, inputs: &sample.inputs, mode: comparison.mode };
+    let (expected, compiler_version) = (trial.expected.outcome(0), target.version());
+    let job = Job { program, inputs, mode: comparison.mode };
     let fails_to_compile =
         verdict == Verdict::Rejected || comparison.message().is_some_and(|message| message.starts_with("panic"));
     let reproducer = target.reproducer(job, Some(&expected).filter(|_| !fails_to_compile));
     let case = Case {
         comments: vec![format!("A {verdict} on {}, version {compiler_version}.", target.name())],
         targets: vec![target.name().into()],
-        calls: vec![Call { inputs: sample.inputs.row(0), expect: Some(expected), line: 0 }],
-        program: sample.program.clone(),
+        calls: vec![Call { inputs: inputs.row(0), expect: Some(expected), line: 0 }],
+        program: program.clone(),
     };
     Ok(Finding {
         version: RUN_FORMAT,
@@ -137,11 +142,11 @@ fn describe(
         known: false,
         target: entry.label.clone(),
         compiler_version,
-        evidence: comparison.evidence(target, &trials[0]),
+        evidence: comparison.evidence(target, trial),
         failing: failing.into_iter().chain([entry.label.clone()]).unique().collect(),
         agreeing,
-        cause: cause(&sample.program).into_iter().map(String::from).collect(),
-        ops: sample.program.size(),
+        cause: cause(program).into_iter().map(String::from).collect(),
+        ops: program.size(),
         occurrences: 1,
         case: case.to_mlir(&Ops),
         reproducer: reproducer.map(|it| Reproducer { file_name: it.file_name, command: it.command, text: it.text }),

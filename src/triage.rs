@@ -10,6 +10,9 @@ use lockstep_targets::{Sessions, Target};
 /// Each candidate that hangs costs seconds, so a hang is reduced only this far.
 const MAX_ROUNDS_FOR_A_HANG: usize = 8;
 
+const PROBE_OPS: usize = 3;
+const PLAINEST_MODES: usize = 3;
+
 /// A failure at its smallest.
 #[derive(Clone, Debug)]
 pub struct Reduced {
@@ -31,7 +34,7 @@ pub fn reduce(
     target: &dyn Target,
     failures: &[(&Trial, &Comparison)],
 ) -> anyhow::Result<Vec<Reduced>> {
-    let compiler = target.compiler();
+    let (compiler, modes) = (target.compiler(), target.modes().len());
     let start = |&(trial, comparison): &(&Trial, &Comparison)| {
         let reduction = Reduction::new(trial, comparison.judgement.row, compiler.contract);
         Progress { reduction, comparison: comparison.clone(), rounds: 0 }
@@ -44,24 +47,14 @@ pub fn reduce(
             _ => progress.reduction.candidates(compiler.candidates),
         };
         let candidates = all.iter_mut().map(propose).collect_vec();
-        let runs = all
-            .iter()
-            .zip(&candidates)
-            .flat_map(|(progress, trials)| trials.iter().map(|trial| (trial, progress.comparison.mode)));
-        let runs = runs.collect_vec();
-        if runs.is_empty() {
+        let runs = all.iter().zip(&candidates).map(|(progress, trials)| progress.runs(trials, modes)).collect_vec();
+        if runs.iter().all(Vec::is_empty) {
             return Ok(all.into_iter().map(Progress::finish).collect());
         }
-        let mut comparisons = compare(sessions, target, &runs)?.into_iter();
-        for (progress, trials) in all.iter_mut().zip(&candidates) {
-            let failed = trials
-                .iter()
-                .zip(&mut comparisons)
-                .filter(|(_, comparison)| comparison.fails_like(&progress.comparison))
-                .collect_vec();
-            if let Some(chosen) =
-                progress.reduction.adopt(failed.iter().map(|(trial, comparison)| (*trial, comparison.judgement.row)))
-            {
+        let mut comparisons = compare(sessions, target, &runs.concat())?.into_iter();
+        for (progress, runs) in all.iter_mut().zip(&runs) {
+            let failed = runs.iter().zip(&mut comparisons).filter(|(_, comparison)| comparison.fails_like(&progress.comparison)).collect_vec();
+            if let Some(chosen) = progress.reduction.adopt(failed.iter().map(|((trial, _), comparison)| (*trial, comparison.judgement.row))) {
                 progress.comparison = failed[chosen].1.clone();
             }
             progress.rounds += 1;
@@ -70,6 +63,17 @@ pub fn reduce(
 }
 
 impl Progress {
+    /// Candidates run in the failure's own mode. What a mode does with a value across a call depends on the value's other
+    /// uses, so a tiny candidate with a call is tried in the plainest modes as well.
+    fn runs<'a>(&self, trials: &'a [Trial], modes: usize) -> Vec<(&'a Trial, usize)> {
+        let with_modes = |trial: &'a Trial| {
+            let is_probe = trial.program.size() <= PROBE_OPS && trial.program.functions.len() > 1;
+            let others = 0..if is_probe { modes.min(PLAINEST_MODES) } else { 0 };
+            [self.comparison.mode].into_iter().chain(others).unique().map(move |mode| (trial, mode))
+        };
+        trials.iter().flat_map(with_modes).collect()
+    }
+
     fn finish(mut self) -> Reduced {
         let best = self.reduction.best();
         self.comparison.judgement.row = 0;

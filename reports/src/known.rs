@@ -38,6 +38,8 @@ pub struct Issue {
     /// Each must match some op of the reduced program.
     #[serde(default)]
     ops: Vec<Pattern>,
+    /// Must match the reduced case's inputs and expected outcome, written as `INPUT => EXPECT`.
+    values: Option<Pattern>,
     /// The reduced program may be no larger.
     max_ops: Option<usize>,
 }
@@ -54,6 +56,8 @@ pub struct Symptom<'a> {
     pub message: Option<&'a str>,
     /// The reduced program.
     pub program: &'a Program,
+    /// Its inputs and expected outcome, as `INPUT => EXPECT`.
+    pub values: &'a str,
 }
 
 #[derive(Debug, Deserialize)]
@@ -92,7 +96,7 @@ impl KnownIssues {
 
 impl Issue {
     fn explains(&self, symptom: &Symptom) -> bool {
-        let Symptom { target, version, verdict, message, program } = *symptom;
+        let Symptom { target, version, verdict, message, program, values } = *symptom;
         let ops =
             || program.functions.iter().flat_map(|function| function.body.walk().map(move |op| describe(function, op)));
         self.verdicts.contains(&verdict)
@@ -103,6 +107,7 @@ impl Issue {
                 .message
                 .as_ref()
                 .is_none_or(|pattern| message.is_some_and(|text| pattern.0.is_match(text.replace('\n', " "))))
+            && self.values.as_ref().is_none_or(|pattern| pattern.0.is_match(values))
             && self.max_ops.is_none_or(|max| program.size() <= max)
             && self.ops.iter().all(|pattern| ops().any(|op| pattern.0.is_match(op)))
     }

@@ -58,7 +58,7 @@ impl Campaign<'_> {
         let (batches, claims) = (Mutex::new(schedule::batches(&families, self.seed, self.programs)), Claims::default());
         let next = || batches.lock().expect("no thread panics while it holds the lock").next();
         thread::scope(|scope| {
-            let (sender, receiver) = mpsc::sync_channel(self.jobs);
+            let (sender, receiver) = mpsc::channel();
             for _ in 0..self.jobs {
                 let (sender, claims) = (sender.clone(), &claims);
                 thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, move || {

@@ -3,8 +3,10 @@
 use crate::Failure;
 use anyhow::Context;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, set_parent_process_death_signal, setrlimit};
-use std::io::{Read, Write};
+use std::fs::File;
+use std::io::{Read, Seek, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
@@ -15,12 +17,16 @@ const WALL_LIMIT: Duration = Duration::from_secs(900);
 /// A child that is spoken to through its standard input and output.
 pub struct Process {
     child: Child,
+    /// Its standard error.
+    errors: File,
 }
 
 impl Process {
     pub fn spawn(command: &mut Command) -> anyhow::Result<Process> {
         // In a group of its own, the child does not get the terminal's Ctrl-C, which would look like a crash.
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0);
+        command.process_group(0);
+        let errors = File::from(memfd_create("lockstep-errors", MemfdFlags::CLOEXEC)?);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors.try_clone()?);
         // SAFETY: both calls are plain system calls, which may be made between fork and exec.
         unsafe {
             command.pre_exec(|| {
@@ -29,7 +35,7 @@ impl Process {
             });
         }
         let child = command.spawn().with_context(|| format!("cannot start {}", command.get_program().display()))?;
-        Ok(Process { child })
+        Ok(Process { child, errors })
     }
 
     pub fn send(&mut self, bytes: &[u8]) -> Result<(), Failure> {
@@ -49,12 +55,12 @@ impl Process {
         Ok(bytes)
     }
 
-    /// Waits for a child that takes no input. Gives how it ended, and its standard output.
+    /// Waits for a child that takes no input. Gives how it ended, and all that it printed.
     pub fn finish(mut self, cpu_limit: Duration) -> anyhow::Result<Result<(ExitStatus, String), Failure>> {
         let (mut output, mut buffer) = (Vec::new(), [0; 4096]);
         loop {
             match self.read(&mut buffer, cpu_limit) {
-                Ok(0) => return Ok(Ok((self.child.wait()?, String::from_utf8_lossy(&output).into()))),
+                Ok(0) => return Ok(Ok((self.child.wait()?, String::from_utf8_lossy(&output).into_owned() + &self.errors()))),
                 Ok(count) => output.extend(&buffer[..count]),
                 Err(failure) => return Ok(Err(failure)),
             }
@@ -74,12 +80,27 @@ impl Process {
         Ok(output.read(buffer).unwrap_or(0))
     }
 
+    fn errors(&mut self) -> String {
+        let mut bytes = Vec::new();
+        _ = self.errors.rewind().and_then(|()| self.errors.read_to_end(&mut bytes));
+        String::from_utf8_lossy(&bytes).into()
+    }
+
     fn crash(&mut self) -> Failure {
-        Failure::Crash(match self.child.wait().map(|status| (status.signal(), status)) {
+        let ending = match self.child.wait().map(|status| (status.signal(), status)) {
             Ok((Some(signal), _)) => format!("killed by signal {signal}"),
             Ok((None, status)) => format!("ended early, with {status}"),
             Err(error) => error.to_string(),
-        })
+        };
+        let errors = self.errors();
+        match errors.lines().find(|line| !line.is_empty() && !line.starts_with("qemu: uncaught target signal")) {
+            // qemu's own failed assertions and gaps say nothing about the program that it was running.
+            Some(line) if ["qemu", "**", "ERROR:"].iter().any(|start| line.starts_with(start)) => {
+                Failure::Unsupported(format!("the emulator failed: {line}"))
+            }
+            Some(line) => Failure::Crash(format!("{ending}: {line}")),
+            None => Failure::Crash(ending),
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use lockstep_ir::{Program, Table};
 use serde::Serialize;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 
 const LENGTH_SIZE: usize = 8;
@@ -41,7 +41,7 @@ impl Worker {
     fn request(&mut self, target: &str, jobs: &[Job]) -> anyhow::Result<Together> {
         let mut process = match self.process.take() {
             Some(process) => process,
-            None => Process::spawn(Command::new(&self.executable).arg("worker").stderr(Stdio::null()))?,
+            None => Process::spawn(Command::new(&self.executable).arg("worker"))?,
         };
         let response = process.send(&frame(&(target, jobs))?).and_then(|()| {
             let length = wire::read_number(&process.receive(LENGTH_SIZE, CPU_LIMIT)?);

@@ -29,7 +29,8 @@ pub fn count(source: &mut impl Choose, width: u32) -> u128 {
         11..=12 => (8 * source.below(width.div_ceil(8))) as u128,
         13 => (width + source.below(3)).saturating_sub(2) as u128,
         14 => source.below(2 * width + 2) as u128,
-        _ => (source.between(1, width) as u128).wrapping_neg(),
+        // Out of range, but the same as a likely count once it is masked.
+        _ => count(source, width as u32).wrapping_add((source.pick(&[-1, -1, -2, 1, 2]) * width as i128) as u128),
     }
 }
 

@@ -30,6 +30,11 @@ impl Form {
         position == 1 && [".shl", ".shr", ".rot"].iter().any(|family| self.name.contains(family))
     }
 
+    /// Whether the operand at this position traps when it is zero.
+    pub fn is_divisor(&self, position: usize) -> bool {
+        position + 1 == self.operands.len() && self.results[0].element().is_int() && [".rem", "div"].iter().any(|family| self.name.contains(family))
+    }
+
     pub fn attributes(&self, source: &mut impl Choose) -> Attributes {
         attributes(self.name, self.types().map(Type::count).max().unwrap_or(1), source)
     }

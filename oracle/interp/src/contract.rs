@@ -23,6 +23,8 @@ pub struct Contract {
     pub fuses: bool,
     /// The error allowed to library functions that `budgets` does not name.
     pub default_budget: Budget,
+    /// The error allowed to `sin`, `cos` and `tan` in reducing their operand, in units in the last place of the angle.
+    pub angle_ulps: u32,
     /// The error allowed to particular library functions.
     pub budgets: &'static [(&'static str, Budget)],
 }
@@ -49,8 +51,8 @@ pub enum LongShift {
     Open,
 }
 
-/// The error allowed to a library function: its result must be within `ulps` of the reference's result for some first
-/// operand within `operand_ulps` of the one given.
+/// The error allowed to a library function: its result must be within `ulps` of the reference's result for some
+/// operands within `operand_ulps` of those given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budget {
     /// Units in the last place of the result. It covers the reference's own error too.
@@ -77,6 +79,7 @@ pub static MLIR: Contract = Contract {
     moves_keep_nan_bits: true,
     fuses: false,
     default_budget: Budget { ulps: 4, operand_ulps: 0 },
+    angle_ulps: 0,
     budgets: &[],
 };
 
@@ -99,5 +102,7 @@ pub static GO: Contract = Contract {
     negative_shift_traps: true,
     moves_keep_nan_bits: false,
     fuses: true,
+    angle_ulps: 4,
+    budgets: &[("math.powf", Budget { ulps: 8, operand_ulps: 2 }), ("lockstep.gamma", Budget { ulps: 32, operand_ulps: 2 })],
     ..MLIR
 };

@@ -195,9 +195,14 @@ impl Application<'_> {
         if result.bounds(format).is_none() || has_special_operand && result.single().is_some_and(is_special_result) {
             return result;
         }
+        if let Some((x, y)) = operands[0].single().zip(result.single()).map(|(x, y)| (format.decode(x), format.decode(y))) {
+            let error = ops::library::angle_error(self.name, x, y, self.contract.angle_ulps);
+            let [low, high] = [y - error, y + error].map(|end| format.rank(format.encode(end)));
+            result = if error > 0.0 { result.spanning(format, (low, high)) } else { result };
+        }
         if budget.operand_ulps > 0 && operand == self.result {
-            let nudged = operands[0].clone().widened(format, budget.operand_ulps);
-            let nearby = self.evaluate(self.name, &[&[&nudged], &operands[1..]].concat());
+            let nudged = operands.iter().map(|&set| set.clone().widened(format, budget.operand_ulps)).collect_vec();
+            let nearby = self.evaluate(self.name, &nudged.iter().collect_vec());
             result = match nearby.bounds(format) {
                 Some(bounds) => result.spanning(format, bounds),
                 None if nearby.set == Set::Any => nearby,

@@ -5,6 +5,7 @@ use crate::guard::catch_panic;
 use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::ir::{Endianness, ExternalName, Function, LibCall, TrapCode};
 use cranelift_codegen::isa::TargetIsa;
+use cranelift_codegen::verifier::VerifierErrors;
 use cranelift_codegen::{CodegenError, Context, FinalizedMachReloc, FinalizedRelocTarget, MachTrap, verify_function};
 use lockstep_ir::Trap;
 
@@ -39,9 +40,9 @@ impl Code {
             Err(CodegenError::Verifier(errors)) => Err(match verify_function(function, isa) {
                 Ok(()) => Failure::Rejected(format!(
                     "valid CLIF fails the verifier once optimised: {}",
-                    errors.to_string().trim()
+                    first_complaint(&errors)
                 )),
-                Err(errors) => Failure::Unsupported(format!("not expressible in CLIF: {}", errors.to_string().trim())),
+                Err(errors) => Failure::Unsupported(format!("not expressible in CLIF: {}", first_complaint(&errors))),
             }),
             Err(error @ (CodegenError::Unsupported(_) | CodegenError::ImplLimitExceeded)) => {
                 Err(Failure::Unsupported(error.to_string()))
@@ -60,6 +61,12 @@ impl Code {
             _ => None,
         })
     }
+}
+
+/// Without the dump of allowed types that follows some complaints.
+fn first_complaint(errors: &VerifierErrors) -> String {
+    let complaint = errors.0.first().map(ToString::to_string).unwrap_or_default();
+    complaint.split(" ValueTypeSet").next().unwrap_or_default().into()
 }
 
 /// Linked code. The first function is at the start.

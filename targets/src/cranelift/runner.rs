@@ -15,7 +15,6 @@ use rustix::fs::{MemfdFlags, memfd_create};
 use std::fs::File;
 use std::io::Write;
 use std::os::fd::AsRawFd;
-use std::process::Stdio;
 use std::time::Duration;
 
 const CPU_LIMIT: Duration = Duration::from_secs(3);
@@ -63,7 +62,7 @@ impl Runner {
             Some(process) => process,
             None => {
                 let path = format!("/proc/{}/fd/{}", std::process::id(), self.executable.as_raw_fd());
-                Process::spawn(self.launcher.command(path.as_ref()).stderr(Stdio::null()))?
+                Process::spawn(&mut self.launcher.command(path.as_ref()))?
             }
         };
         let response = process.send(&request).and_then(|()| process.receive(inputs.rows * result_size, CPU_LIMIT));

@@ -8,7 +8,7 @@ use lockstep_ir::{Element, Float, Function, Op, Type};
 const FMA_SINCE: u32 = 14;
 
 /// Each function of package `math`, by the op's name without its dialect.
-const MATH: [(&str, &str); 40] = [
+const MATH: [(&str, &str); 39] = [
     ("sqrt", "Sqrt"),
     ("absf", "Abs"),
     ("copysign", "Copysign"),
@@ -48,7 +48,6 @@ const MATH: [(&str, &str); 40] = [
     ("erf", "Erf"),
     ("erfc", "Erfc"),
     ("gamma", "Gamma"),
-    ("dim", "Dim"),
 ];
 
 /// The call that an op is. In it, `{0}` is the first operand, `{w}` its width, and `{t}` the type of the result.
@@ -72,10 +71,12 @@ fn template(function: &Function, op: &Op, minor: u32) -> Option<String> {
         ("significand", Element::Float(Float::F64)) => {
             "func(x float64) float64 { f, _ := math.Frexp(x); return f }({0})"
         }
-        ("fraction", Element::Float(Float::F64)) => "func(x float64) float64 { _, f := math.Modf(x); return f }({0})",
+        // These are inlined, and only the conversions keep a product out of their subtractions.
+        ("dim", _) => "{t}(math.Dim(float64({0}), float64({1})))",
+        ("fraction", Element::Float(Float::F64)) => "func(x float64) float64 { _, f := math.Modf(x); return f }(float64({0}))",
         ("isnan", _) => "math.IsNaN(float64({0}))",
         ("isinf", _) => "math.IsInf(float64({0}), 0)",
-        ("bitcast", _) if from == to => "{0}",
+        ("bitcast", _) if from == to => "({0})",
         ("bitcast", Element::Float(_)) => "math.Float{w}bits({0})",
         ("bitcast", _) => "math.Float{w}frombits({0})",
         ("conj", _) => "complex(real({0}), -imag({0}))",

@@ -14,15 +14,16 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::fs;
 use std::path::Path;
-use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 const BUILD_LIMIT: Duration = Duration::from_secs(20);
 const BUILD_LIMIT_PER_PROGRAM: Duration = Duration::from_millis(100);
 
+const RUN_LIMIT: Duration = Duration::from_secs(2);
+
 /// An emulated curve operation takes seconds, and so does starting a large WebAssembly module.
-const RUN_LIMIT: Duration = Duration::from_secs(30);
+const LONG_RUN_LIMIT: Duration = Duration::from_secs(30);
 
 /// Where the standard packages are, for each set of imports. All sessions of a target share it.
 pub type Imports = Arc<Mutex<FxHashMap<Vec<&'static str>, String>>>;
@@ -85,7 +86,7 @@ impl Running {
     fn unless_broken(&self, folder: &Path, failure: Failure) -> anyhow::Result<Failure> {
         let empty = Package { text: "package main\n\nfunc main() {}\n".into(), imports: Vec::new(), header_lines: 0 };
         let runs = self.build(folder, &empty, 1)?.is_ok()
-            && run(&mut self.launcher.command(&folder.join("main")), RUN_LIMIT)?
+            && run(&mut self.launcher.command(&folder.join("main")), LONG_RUN_LIMIT)?
                 .is_ok_and(|(status, _)| status.success());
         Ok(if runs {
             failure
@@ -139,13 +140,10 @@ impl Running {
         );
         let has_crashed = status.code().is_none()
             || ["internal compiler error", "panic: ", "fatal error: "].iter().any(|sign| output.contains(sign));
-        let message = format!(
-            "{tool}: {}",
-            if output.trim().is_empty() { status.to_string() } else { output.trim().replace("./main.go", "main.go") }
-        );
+        let message = format!("{tool}: {}", if output.trim().is_empty() { status.to_string() } else { output.replace(&*folder.to_string_lossy(), "") });
         Ok(match has_crashed {
             _ if status.success() => Ok(()),
-            true => Err(Failure::Crash(message.lines().take(8).join("\n"))),
+            true => Err(Failure::Crash(gist(&message))),
             false => Err(Failure::Rejected(message)),
         })
     }
@@ -183,14 +181,15 @@ impl Running {
         position: usize,
         job: &Job,
     ) -> anyhow::Result<Execution> {
+        let is_slow = job.program.entry().types.iter().any(|ty| ty.is_vector()) || running.is_none() && self.variant.arch == "wasm";
+        let limit = if is_slow { LONG_RUN_LIMIT } else { RUN_LIMIT };
         let mut process = match running.take() {
             Some(process) => process,
-            // Preemption by signals is not reliable under emulation.
+            // Neither preemption by signals nor the collector's threads are reliable under emulation.
             None => Process::spawn(
                 self.launcher
                     .command(&folder.join("main"))
-                    .envs([("GODEBUG", "asyncpreemptoff=1"), ("GOMAXPROCS", "1")])
-                    .stderr(Stdio::null()),
+                    .envs([("GODEBUG", "asyncpreemptoff=1"), ("GOMAXPROCS", "1"), ("GOGC", "off")]),
             )?,
         };
         let (types, rows) = (&job.program.entry().results, job.inputs.rows);
@@ -202,7 +201,8 @@ impl Running {
             .collect();
         wire::write_inputs(job.inputs, &mut request);
         let response =
-            process.send(&self.reordered(request)).and_then(|()| process.receive(rows * result_size, RUN_LIMIT));
+            process.send(&self.reordered(request)).and_then(|()| process.receive(rows * result_size, limit));
+        if let Err(e) = &response { eprintln!("DEBUG {} {e} rows {rows} size {}", self.variant.name(), job.program.size()); }
         *running = response.is_ok().then_some(process);
         let trap = |status: u64| {
             PANICS.get(status as usize - 1).map(|(_, trap)| *trap).ok_or(Failure::Crash("an unexpected panic".into()))
@@ -217,4 +217,11 @@ impl Running {
         }
         bytes
     }
+}
+
+/// A crash's first two lines, without the position and the function's name, which differ from build to build.
+fn gist(message: &str) -> String {
+    let is_name = |word: &str| word.trim_start_matches('\'').strip_prefix('f').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let lines = message.lines().filter(|line| !line.is_empty()).take_while(|line| !line.starts_with("goroutine") && !line.starts_with("Please file"));
+    lines.take(2).flat_map(str::split_whitespace).filter(|word| !word.contains("main.go:") && !is_name(word)).join(" ")
 }

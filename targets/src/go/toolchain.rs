@@ -5,7 +5,6 @@ use super::variant::Variant;
 use crate::Failure;
 use crate::process::Process;
 use anyhow::{Context, ensure};
-use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
@@ -37,8 +36,8 @@ impl Toolchain {
             .or_else(|| which::which("go").ok())
             .or_else(|| install::newest().map(|root| in_tree(&root)));
         let go = go.context("there is no `go` on the PATH; run `lockstep setup go`, or pass --goroot")?;
-        let output =
-            Command::new(&go).args(["env", "GOROOT", "GOTOOLDIR"]).env_clear().env("GOTOOLCHAIN", "local").output();
+        let (mut command, cache) = (Command::new(&go), install::cache()?);
+        let output = command.args(["env", "GOROOT", "GOTOOLDIR"]).env_clear().env("GOTOOLCHAIN", "local").env("GOPATH", cache.join("go-path")).output();
         let output = String::from_utf8(output.with_context(|| format!("cannot run {}", go.display()))?.stdout)?;
         let (root, tools) =
             output.trim_end().split_once('\n').with_context(|| format!("{} does not know its GOROOT", go.display()))?;
@@ -46,7 +45,7 @@ impl Toolchain {
             version: read_version(root.as_ref())?,
             root: root.into(),
             tools: tools.into(),
-            cache: install::cache()?,
+            cache,
         };
         ensure!(
             toolchain.minor() >= OLDEST_MINOR,
@@ -102,13 +101,7 @@ impl Toolchain {
 
 /// Runs a tool to its end. Gives how it ended, and all that it printed.
 pub fn run(command: &mut Command, cpu_limit: Duration) -> anyhow::Result<Result<(ExitStatus, String), Failure>> {
-    let mut errors = tempfile::tempfile()?;
-    let mut outcome = Process::spawn(command.stderr(errors.try_clone()?))?.finish(cpu_limit)?;
-    if let Ok((_, output)) = &mut outcome {
-        errors.rewind()?;
-        errors.read_to_string(output)?;
-    }
-    Ok(outcome)
+    Process::spawn(command)?.finish(cpu_limit)
 }
 
 fn read_version(root: &Path) -> anyhow::Result<String> {

@@ -58,6 +58,26 @@ impl Generator<'_, '_> {
             return self.op();
         }
         let condition = self.condition();
+        self.branch_on(condition);
+    }
+
+    /// One comparison, used before and after other ops. Its flags must survive them, or be computed again.
+    pub fn test_twice(&mut self) {
+        let condition = self.condition();
+        for ops_before in [0, self.source.between(1, 2)] {
+            (0..ops_before).for_each(|_| self.op());
+            if self.depth < MAX_DEPTH && self.source.one_in(2) {
+                self.branch_on(condition);
+                continue;
+            }
+            let x = self.any_variable();
+            let y = self.operand(&self.b.ty(x));
+            let chosen = self.attempt(|g| Some(g.b.select(condition, x, y)));
+            self.scope.values.extend(chosen);
+        }
+    }
+
+    fn branch_on(&mut self, condition: Value) {
         // A compiler learns facts from the test, so the arms favour the values that were compared.
         let test = self.b.ops.iter().rfind(|op| op.results.contains(&condition) && op.name.starts_with("arith.cmp"));
         let compared = test.map(|op| op.operands[0]);

@@ -112,12 +112,14 @@ impl Generator<'_, '_> {
             let (value, index) = (self.b.resize(shifted, Element::Int(piece), false), self.position(position));
             self.store_at(value, memory, index);
         }
-        self.scope.statements.push(start..self.b.ops.len());
+        if self.source.one_in(3) {
+            self.write_again(start..self.b.ops.len());
+        }
     }
 
     /// An integer of this width, made from a recent one of any width.
     fn widened(&mut self, width: u32) -> Value {
-        let ty = if self.source.one_in(2) { Type::int(width) } else { self.int_type() };
+        let ty = if self.source.one_in(3) { self.int_type() } else { Type::int(width >> self.source.below(2)) };
         let x = self.variable(&ty, &[]);
         self.b.resize(x, Element::Int(width), self.source.one_in(2))
     }

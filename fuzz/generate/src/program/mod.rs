@@ -14,6 +14,7 @@ use itertools::Itertools;
 use lockstep_ir::{Builder, Function, Literal, Op, Program, Value};
 use rustc_hash::FxHashMap;
 use scope::Scope;
+use std::ops::Range;
 
 /// How deep regions and calls nest.
 const MAX_DEPTH: usize = 2;
@@ -21,10 +22,11 @@ const MAX_DEPTH: usize = 2;
 type Strategy = fn(&mut Generator);
 
 /// Each strategy, with its weight in a program that uses it.
-const STRATEGIES: [(usize, Strategy); 11] = [
+const STRATEGIES: [(usize, Strategy); 12] = [
     (12, |g| g.op()),
     (8, |g| g.idiom()),
     (4, |g| g.branch()),
+    (2, |g| g.test_twice()),
     (2, |g| g.call()),
     (1, |g| g.counted_loop()),
     (1, |g| g.while_loop()),
@@ -97,7 +99,10 @@ impl Generator<'_, '_> {
             };
             operands.push(match previous {
                 Some(previous) if !is_count && self.source.percent(self.swarm.repeat_percent) => previous,
-                _ if !self.source.percent(constant_percent) => self.variable(ty, &operands),
+                _ if !self.source.percent(constant_percent) => {
+                    let variable = self.variable(ty, &operands);
+                    if form.is_divisor(position) { self.guard_divisor(variable) } else { variable }
+                }
                 _ if is_count => {
                     let count = numbers::count(self.source, form.operands[0].element().width());
                     self.b.constant(Literal::splat(ty, count))
@@ -107,6 +112,16 @@ impl Generator<'_, '_> {
         }
         let op = Op { attributes: form.attributes(self.source), ..Op::new(form.name, &operands, &[]) };
         self.b.add(op, &form.results).to_vec()
+    }
+
+    /// Often a divisor that cannot be zero: fewer rows then trap, and the compiler drops its check.
+    fn guard_divisor(&mut self, divisor: Value) -> Value {
+        let guard = |g: &mut Self| match g.source.below(4) {
+            0 => None,
+            1 => Some(g.b.op_by("arith.maxsi", divisor, 1)),
+            _ => Some(g.b.op_by("arith.ori", divisor, 1)),
+        };
+        self.attempt(guard).unwrap_or(divisor)
     }
 
     /// Takes a value to another type. A truncated value has dirty upper bits, which whatever reads it must ignore.
@@ -147,7 +162,13 @@ impl Generator<'_, '_> {
     /// Writes an earlier statement again, on the same operands. The compiler may share the two, and must not when
     /// something has changed between them.
     fn repeat(&mut self) {
-        let Some(earlier) = self.source.pick_any(&self.scope.statements).cloned() else { return self.op() };
+        match self.source.pick_any(&self.scope.statements).cloned() {
+            Some(earlier) => self.write_again(earlier),
+            None => self.op(),
+        }
+    }
+
+    fn write_again(&mut self, earlier: Range<usize>) {
         if self.source.one_in(2) {
             self.pause();
         }

@@ -18,9 +18,10 @@ pub fn oddness(op: &Op) -> usize {
     let plain = match &*op.name {
         "arith.addi" | "arith.addf" => 0,
         "arith.muli" => 1,
+        "arith.extsi" | "arith.extui" => 2,
         _ if op.as_constant().is_some() => 0,
-        name if name.starts_with("lockstep.") => 3,
-        _ => 2,
+        name if name.starts_with("lockstep.") => 4,
+        _ => 3,
     };
     plain + usize::from(op.attributes.get("signed_count").is_some())
 }
@@ -33,7 +34,11 @@ pub fn cause(program: &Program) -> Vec<&str> {
         "lockstep.shl" => "arith.shli",
         "lockstep.shr_s" => "arith.shrsi",
         "lockstep.shr_u" => "arith.shrui",
-        "arith.subf" => "arith.addf",
+        "arith.subf" | "complex.add" | "complex.sub" | "lockstep.dim" => "arith.addf",
+        "arith.uitofp" => "arith.sitofp",
+        "arith.remsi" | "arith.floordivsi" | "arith.ceildivsi" => "arith.divsi",
+        "arith.select" => "scf.if",
+        "lockstep.greatest" => "lockstep.least",
         "scf.for" => "scf.while",
         "memref.alloc" => "memref.alloca",
         name => name,

@@ -6,7 +6,8 @@ use lockstep_interp::Ops;
 use lockstep_ir::{Function, Op, Program, Region, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub fn clean(mut sample: Sample) -> Sample {
+/// Called functions keep the parameters that they never read, unless `trims_calls`.
+pub fn clean(mut sample: Sample, trims_calls: bool) -> Sample {
     loop {
         let before = sample.program.clone();
         sample.program = sample.program.rooted_at(sample.program.entry_index());
@@ -14,7 +15,7 @@ pub fn clean(mut sample: Sample) -> Sample {
             let used = used_values(function);
             remove_dead_ops(&mut function.body, &used);
         }
-        trim_signatures(&mut sample);
+        trim_signatures(&mut sample, trims_calls);
         if sample.program == before {
             sample.program.functions.iter_mut().for_each(renumber);
             return sample;
@@ -53,8 +54,10 @@ fn kept<T: Clone, C: FromIterator<T>>(items: &[T], wanted: &[bool]) -> C {
 }
 
 /// Drops the parameters that are never read, and the results that no caller reads.
-fn trim_signatures(Sample { program, inputs }: &mut Sample) {
+fn trim_signatures(Sample { program, inputs }: &mut Sample, trims_calls: bool) {
     let (entry, mut wanted) = (program.entry_index(), wanted_signatures(program));
+    let untrimmed = wanted.iter_mut().filter(|(name, _)| !trims_calls && **name != program.entry().name);
+    untrimmed.for_each(|(_, (parameters, _))| parameters.fill(true));
     let (parameters, results) = wanted.get_mut(&program.entry().name).expect("every function is listed");
     results.fill(true);
     inputs.columns = kept(&inputs.columns, parameters);

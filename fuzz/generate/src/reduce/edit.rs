@@ -7,7 +7,7 @@ use super::simplify::simpler;
 use crate::{Sample, inputs_for};
 use itertools::Itertools;
 use lockstep_interp::Trial;
-use lockstep_ir::{Attributes, Function, Literal, Op, Program, Region, Table, Value};
+use lockstep_ir::{Attribute, Attributes, Builder, Element, Function, Literal, Op, Program, Region, Table, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many rows an edit gets when it changes what the program computes.
@@ -29,12 +29,19 @@ pub enum Edit {
     Isolate(Place, usize),
     /// Return just this value, and drop all that follows it.
     Observe(Value),
+    /// Only this op, a call that its result must survive, and that result extended to 64 bits, signed or not. This is the
+    /// plainest way to show wrong upper bits in a saved register, so the many ways that do so reduce to one.
+    Spill(Place, bool),
+    /// Drop the parameters of called functions that they never read. Passing one may be what keeps a value alive.
+    TrimCalls,
     /// Drop this op and up to so many after it. What they gave becomes a parameter.
     Cut(Place, usize),
     /// Replace this op by one of its regions, or by its callee's body.
     Flatten(Place, usize),
     /// Replace this op by one of its operands.
     Forward(Place, usize),
+    /// Replace this op by the constant that it gave.
+    Fold(Place),
     /// Stop carrying a value round this loop.
     Uncarry(Place, usize),
     /// Replace this op by a plain one, on new parameters or on its own operands.
@@ -64,6 +71,8 @@ impl Edit {
                     .map(|(place, _)| Edit::Isolate(*place, depth)),
             );
         }
+        let own = computed.iter().filter(|(place, _)| place.function == entry);
+        edits.extend(own.cartesian_product([true, false]).map(|((place, _), signed)| Edit::Spill(*place, signed)));
         let body = &program.entry().body;
         let statements = body.statements().iter().filter(|op| op.as_constant().is_none());
         edits.extend(
@@ -73,11 +82,16 @@ impl Edit {
                 .unique()
                 .map(|&value| Edit::Observe(value)),
         );
+        edits.push(Edit::TrimCalls);
         for (place, op) in &places {
             edits.extend(
                 (0..op.regions.len().max(op.callee().iter().len())).map(|region| Edit::Flatten(*place, region)),
             );
         }
+        // From the last, so that one step folds as much as it can.
+        let folded = places.iter().rev().filter(|(place, op)| place.function == entry && op.as_constant().is_none() && !op.results.is_empty());
+        let takes_nothing = body.arguments.is_empty();
+        edits.extend(folded.clone().filter(|_| takes_nothing).map(|(place, _)| Edit::Fold(*place)));
         for length in [64, 16, 4, 1].into_iter().filter(|&length| length == 1 || 2 * length < places.len()) {
             edits.extend(places.iter().step_by(length.div_ceil(2)).map(|(place, _)| Edit::Cut(*place, length)));
         }
@@ -91,6 +105,7 @@ impl Edit {
                     .map(|at| Edit::Uncarry(*place, at)),
             );
         }
+        edits.extend(folded.filter(|_| !takes_nothing).map(|(place, _)| Edit::Fold(*place)));
         for (place, op) in computed {
             let names = stand_ins(&program.functions[place.function][op.results[0]]);
             edits.extend(
@@ -111,11 +126,17 @@ impl Edit {
         match self {
             Edit::Isolate(place, depth) => editor.isolate(place, depth),
             Edit::Observe(value) => editor.observe(value),
+            Edit::Spill(place, signed) => editor.spill(place, signed),
+            Edit::TrimCalls => Some(()),
             Edit::Cut(place, length) => editor.cut(place, length),
             Edit::Flatten(place, region) => editor.flatten(place, region),
             Edit::Forward(place, operand) => {
                 editor.rewrite(place, |_, op| Some((Vec::new(), vec![op.operands[operand]])))
             }
+            Edit::Fold(place) => editor.rewrite(place, |_, op| {
+                let constant = |&result: &Value| Some(Op::constant(result, observed[result.index()].clone()?));
+                Some((op.results.iter().map(constant).collect::<Option<_>>()?, op.results.to_vec()))
+            }),
             Edit::Uncarry(place, position) => editor.uncarry(place, position),
             Edit::StandIn(place, name, fresh) => editor.stand_in(place, name, fresh),
             Edit::Respell(place) => editor.respell(place),
@@ -126,8 +147,8 @@ impl Edit {
             Edit::Inputs => return simpler_inputs(trial),
         }?;
         let inputs = Table::from_rows(editor.program.entry().parameters(), &[&editor.row]);
-        let mut sample = clean(Sample { program: editor.program, inputs });
-        if matches!(self, Edit::StandIn(..) | Edit::Forward(..) | Edit::Constant(..)) {
+        let mut sample = clean(Sample { program: editor.program, inputs }, matches!(self, Edit::TrimCalls));
+        if matches!(self, Edit::StandIn(..) | Edit::Spill(..) | Edit::Forward(..) | Edit::Constant(..)) {
             let fresh = inputs_for(&sample.program, FRESH_ROWS, 0);
             let rows =
                 [sample.inputs.row(0)].into_iter().chain((0..fresh.rows).map(|row| fresh.row(row))).collect_vec();
@@ -231,6 +252,22 @@ impl Editor<'_> {
         Some(())
     }
 
+    fn spill(&mut self, place: Place, signed: bool) -> Option<()> {
+        let narrow = self.op(place)?.results[0];
+        let ty = Some(self.program.entry()[narrow].clone()).filter(|ty| matches!(ty, Type::Scalar(Element::Int(2..64))))?;
+        self.isolate(place, 1)?;
+        let (mut callee, function) = (Builder::default(), &mut self.program.functions[place.function]);
+        callee.parameter(ty);
+        let (wide, name) = (function.new_value(Type::int(64)), format!("{}_pause", function.name));
+        let call = Op { attributes: Attributes::of("callee", Attribute::Symbol(name.clone())), ..Op::new("func.call", &[narrow], &[]) };
+        function.body.ops.pop();
+        function.body.ops.extend([call, Op::new(if signed { "arith.extsi" } else { "arith.extui" }, &[narrow], &[wide])]);
+        self.return_only(&[wide]);
+        self.program.functions.retain(|function| function.name != name);
+        self.program.functions.push(Function { private: true, ..callee.finish(&name, &[]) });
+        Some(())
+    }
+
     fn cut(&mut self, place: Place, length: usize) -> Option<()> {
         let body = &mut self.program.functions[place.function].body;
         let (siblings, at) = locate(body, &mut { place.op })?;
@@ -281,7 +318,7 @@ impl Editor<'_> {
     fn stand_in(&mut self, place: Place, name: &'static str, fresh: bool) -> Option<()> {
         let mut added = Vec::new();
         self.rewrite(place, |function, op| {
-            let &[result] = &op.results[..] else { return None };
+            let result = *op.results.first()?;
             added.extend((0..2).filter(|_| fresh).map(|_| function.new_value(function[result].clone())));
             Some((vec![Op::new(name, if fresh { &added } else { &op.operands }, &[result])], vec![result]))
         })?;

@@ -44,7 +44,8 @@ pub const OPS: &[OpDef] = &[
     unary!("math.cosh", libm::cosh).monotone(),
     unary!("math.tanh", libm::tanh).monotone(),
     unary!("math.asinh", libm::asinh).monotone(),
-    unary!("math.acosh", libm::acosh),
+    // `libm::acosh` gives numbers for some negative operands.
+    unary!("math.acosh", |x| if x < 1.0 { f64::NAN } else { libm::acosh(x) }),
     unary!("math.atanh", libm::atanh),
     unary!("math.erf", libm::erf).monotone(),
     unary!("math.erfc", libm::erfc).monotone(),
@@ -60,6 +61,17 @@ pub const OPS: &[OpDef] = &[
     OpDef::new("lockstep.least", FLOAT_BINARY, &[|k| k.floats(|[x, y]| least(x, y))]),
     OpDef::new("lockstep.greatest", FLOAT_BINARY, &[|k| k.floats(|[x, y]| -least(-x, -y))]),
 ];
+
+/// How far the result `y` of a trigonometric function of `x` moves when the angle, once reduced to a few radians, is
+/// off by this many units in its last place. Zero for other functions.
+pub fn angle_error(name: &str, x: f64, y: f64, ulps: u32) -> f64 {
+    let slope = match name {
+        "math.sin" | "math.cos" => 1.0,
+        "math.tan" => 1.0 + y * y,
+        _ => 0.0,
+    };
+    slope * x.abs().min(1.0) * f64::EPSILON * f64::from(ulps)
+}
 
 fn exponent(x: f64) -> f64 {
     match x.abs() {

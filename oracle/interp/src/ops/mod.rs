@@ -9,7 +9,7 @@ mod convert;
 mod float;
 mod integer;
 mod lanes;
-mod library;
+pub mod library;
 mod memory;
 mod signature;
 mod vector;

@@ -1,10 +1,12 @@
 // main answers requests: a program's position, its rows, and the words in a row of input and in one of results.
 func main() {
 	header := make([]uint64, 4)
+	var in, out []uint64
 	for {
 		transfer(syscall.Read, 0, header)
 		program, rows, inputs, results := programs[header[0]], header[1], header[2], header[3]
-		in, out := make([]uint64, rows*inputs), make([]uint64, rows*results)
+		// Nothing is ever collected, so the buffers are used again.
+		in, out = append(in[:0], make([]uint64, rows*inputs)...), append(out[:0], make([]uint64, rows*results)...)
 		transfer(syscall.Read, 0, in)
 		for row := uint64(0); row < rows; row++ {
 			call(program, in[row*inputs:], out[row*results:])
