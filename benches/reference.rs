@@ -18,26 +18,40 @@ const ROWS: usize = 1024;
 fn main() -> anyhow::Result<()> {
     let target = catalog::matching(&catalog::all(&Default::default()), "cranelift/x86_64")?.remove(0).target;
     // The other interpreter lacks some vector ops, so both get scalars.
-    let vocabulary = Vocabulary::new(|program| program.entry().types.iter().all(|ty| ty.is_scalar() && ty.width() <= 64) && target.can_express(program));
-    let programs = (0..).map(|seed| Sample::from_seed(&vocabulary, seed).program).filter(|program| program.size() == OPS);
+    let vocabulary = Vocabulary::new(|program| {
+        program.entry().types.iter().all(|ty| ty.is_scalar() && ty.width() <= 64) && target.can_express(program)
+    });
+    let programs =
+        (0..).map(|seed| Sample::from_seed(&vocabulary, seed).program).filter(|program| program.size() == OPS);
     let (mut ours, mut theirs, mut measured) = (Duration::ZERO, Duration::ZERO, 0);
     for program in programs {
         let inputs = inputs_for(&program, ROWS, 0);
-        let is_straight = program.ops().all(|op| op.regions.is_empty() && op.callee().is_none() && !op.name.starts_with("memref."));
+        let is_straight =
+            program.ops().all(|op| op.regions.is_empty() && op.callee().is_none() && !op.name.starts_with("memref."));
         if inputs.rows != ROWS || !is_straight {
             continue;
         }
-        let clif = target.reproducer(Job { program: &program, inputs: &inputs, mode: 0 }, None).expect("the vocabulary is the target's").text;
+        let clif = target
+            .reproducer(Job { program: &program, inputs: &inputs, mode: 0 }, None)
+            .expect("the vocabulary is the target's")
+            .text;
         let function = cranelift_reader::parse_functions(&clif)?.remove(0);
-        let argument = |(value, parameter): (&lockstep_ir::Literal, &cranelift_codegen::ir::AbiParam)| DataValue::read_from_slice_le(&value.element(0).to_le_bytes(), parameter.value_type);
-        let rows = (0..ROWS).map(|row| inputs.row(row).iter().zip(&function.signature.params).map(argument).collect_vec()).collect_vec();
+        let argument = |(value, parameter): (&lockstep_ir::Literal, &cranelift_codegen::ir::AbiParam)| {
+            DataValue::read_from_slice_le(&value.element(0).to_le_bytes(), parameter.value_type)
+        };
+        let rows = (0..ROWS)
+            .map(|row| inputs.row(row).iter().zip(&function.signature.params).map(argument).collect_vec())
+            .collect_vec();
         let mut store = FunctionStore::default();
         store.add("main".into(), &function);
 
         let started = Instant::now();
         let mut interpreter = Interpreter::new(InterpreterState::default().with_function_store(store));
         // A trap ends a call early, and a program with one would not be 20 ops of work for both.
-        if !rows.iter().all(|row| matches!(black_box(interpreter.call_by_name("main", row)), Ok(ControlFlow::Return(_)))) {
+        if !rows
+            .iter()
+            .all(|row| matches!(black_box(interpreter.call_by_name("main", row)), Ok(ControlFlow::Return(_))))
+        {
             continue;
         }
         theirs += started.elapsed();
@@ -50,6 +64,9 @@ fn main() -> anyhow::Result<()> {
         }
     }
     let [ours, theirs] = [ours, theirs].map(|time| (PROGRAMS * ROWS) as f64 / time.as_secs_f64());
-    println!("reference              {ours:>12.0} evaluations/s\ncranelift-interpreter  {theirs:>12.0} evaluations/s\nratio                  {:>12.1}", ours / theirs);
+    println!(
+        "reference              {ours:>12.0} evaluations/s\ncranelift-interpreter  {theirs:>12.0} evaluations/s\nratio                  {:>12.1}",
+        ours / theirs
+    );
     Ok(())
 }

@@ -48,7 +48,8 @@ impl<'a> Ledger<'a> {
     ) -> anyhow::Result<Filed> {
         let (Reduced { sample, comparison }, compiler) = (reduced, entry.target.compiler().name);
         let (verdict, message, version) = (comparison.verdict(), comparison.message(), entry.target.version());
-        let trial = Trial::new(sample.program.clone(), sample.inputs.clone(), entry.target.compiler().contract, MAX_STEPS)?;
+        let trial =
+            Trial::new(sample.program.clone(), sample.inputs.clone(), entry.target.compiler().contract, MAX_STEPS)?;
         let values = &format!("{} => {}", sample.inputs.row(0).iter().format(", "), trial.expected.outcome(0));
         let (target, program) = (entry.target.name(), &sample.program);
         let symptom = Symptom { target, version: &version, verdict, message: message.as_deref(), program, values };
@@ -57,14 +58,17 @@ impl<'a> Ledger<'a> {
         let key = issue.map_or_else(|| format!("{compiler} {verdict} {detail}"), |issue| issue.id.clone());
         let is_whole_story = issue.is_some() || message.is_some();
         let filed_alike = |ledger: &Ledger, failing: &[String]| {
-            let overlaps = |&index: &usize| is_whole_story || ledger.findings[index].failing.iter().any(|target| failing.contains(target));
+            let overlaps = |&index: &usize| {
+                is_whole_story || ledger.findings[index].failing.iter().any(|target| failing.contains(target))
+            };
             ledger.keys.get(&key)?.iter().copied().find(overlaps)
         };
         if let Some(index) = filed_alike(self, std::slice::from_ref(&entry.label)) {
             return Ok(self.repeat(index, entry));
         }
         let mut finding = describe(sessions, entry, &trial, comparison, others)?;
-        let same_cause = filed_alike(self, &finding.failing).or_else(|| self.findings.iter().position(|other| !is_whole_story && is_variation(&finding, other)));
+        let same_cause = filed_alike(self, &finding.failing)
+            .or_else(|| self.findings.iter().position(|other| !is_whole_story && is_variation(&finding, other)));
         let architecture = if is_whole_story { "" } else { finding.failing[0].split('/').nth(1).unwrap_or_default() };
         finding.id = issue.map_or_else(
             || Finding::id_for(compiler, verdict, &format!("{key} {architecture}")),
@@ -97,8 +101,12 @@ impl<'a> Ledger<'a> {
 /// the targets in the same way.
 fn is_variation(new: &Finding, old: &Finding) -> bool {
     let includes = |all: &[String], some: &[String]| some.iter().all(|item| all.contains(item));
-    let splits_alike = !new.agreeing.is_empty() && includes(&old.failing, &new.failing) && includes(&new.failing, &old.failing);
-    !old.known && old.verdict == new.verdict && splits_alike && (includes(&new.cause, &old.cause) || includes(&old.cause, &new.cause))
+    let splits_alike =
+        !new.agreeing.is_empty() && includes(&old.failing, &new.failing) && includes(&new.failing, &old.failing);
+    !old.known
+        && old.verdict == new.verdict
+        && splits_alike
+        && (includes(&new.cause, &old.cause) || includes(&old.cause, &new.cause))
 }
 
 /// The finding for one failure, as yet without an ID.

@@ -53,8 +53,15 @@ pub fn reduce(
         }
         let mut comparisons = compare(sessions, target, &runs.concat())?.into_iter();
         for (progress, runs) in all.iter_mut().zip(&runs) {
-            let failed = runs.iter().zip(&mut comparisons).filter(|(_, comparison)| comparison.fails_like(&progress.comparison)).collect_vec();
-            if let Some(chosen) = progress.reduction.adopt(failed.iter().map(|((trial, _), comparison)| (*trial, comparison.judgement.row))) {
+            let failed = runs
+                .iter()
+                .zip(&mut comparisons)
+                .filter(|(_, comparison)| comparison.fails_like(&progress.comparison))
+                .collect_vec();
+            if let Some(chosen) = progress
+                .reduction
+                .adopt(failed.iter().map(|((trial, _), comparison)| (*trial, comparison.judgement.row)))
+            {
                 progress.comparison = failed[chosen].1.clone();
             }
             progress.rounds += 1;

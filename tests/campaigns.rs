@@ -11,15 +11,28 @@ use std::process::{Command, Stdio};
 const LINKED_IN: [&str; 4] = ["-t", "cranelift/*", "-t", "wasmtime/*"];
 
 fn files(folder: &Folder, name: &str) -> BTreeMap<String, String> {
-    let files = walkdir::WalkDir::new(folder.path(name)).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file());
-    files.map(|file| (file.path().strip_prefix(folder.path(name)).unwrap().display().to_string(), folder.read(file.path()))).collect()
+    let files = walkdir::WalkDir::new(folder.path(name))
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file());
+    files
+        .map(|file| {
+            (file.path().strip_prefix(folder.path(name)).unwrap().display().to_string(), folder.read(file.path()))
+        })
+        .collect()
 }
 
 #[test]
 fn a_run_finds_only_known_issues_and_is_the_same_with_any_number_of_jobs() {
     let folder = Folder::new();
     let [one, three] = ["1", "3"].map(|jobs| {
-        folder.run(&[&["fuzz", "--programs", "1500", "--seed", "5", "--jobs", jobs, "--out", jobs], &LINKED_IN[..]].concat()).exits(0).stdout
+        folder
+            .run(
+                &[&["fuzz", "--programs", "1500", "--seed", "5", "--jobs", jobs, "--out", jobs], &LINKED_IN[..]]
+                    .concat(),
+            )
+            .exits(0)
+            .stdout
     });
     assert_eq!(one, three);
     assert_eq!(files(&folder, "1"), files(&folder, "3"));
@@ -41,9 +54,26 @@ fn a_run_finds_only_known_issues_and_is_the_same_with_any_number_of_jobs() {
 fn a_new_finding_is_shown_in_full_and_fails_the_run() {
     let folder = Folder::new();
     folder.write("none.toml", "version = 1");
-    let arguments = ["fuzz", "--programs", "600", "--seed", "5", "--known", "none.toml", "-t", "cranelift/x86_64", "-t", "cranelift/s390x"];
+    let arguments = [
+        "fuzz",
+        "--programs",
+        "600",
+        "--seed",
+        "5",
+        "--known",
+        "none.toml",
+        "-t",
+        "cranelift/x86_64",
+        "-t",
+        "cranelift/s390x",
+    ];
     let text = folder.run(&arguments).exits(1).stdout;
-    assert!(["func.func @main", "message   panic in", "agrees on cranelift/s390x", "clif-util test"].iter().all(|part| text.contains(part)), "{text}");
+    assert!(
+        ["func.func @main", "message   panic in", "agrees on cranelift/s390x", "clif-util test"]
+            .iter()
+            .all(|part| text.contains(part)),
+        "{text}"
+    );
     let output = folder.run(&[&arguments[..], &["--json"]].concat()).exits(1);
     assert_eq!(output.field("verdict").len(), output.records().len());
     for case in output.field("file") {

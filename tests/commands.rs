@@ -21,9 +21,15 @@ const SWIZZLE: &str = "corpora/cranelift/riscv64-swizzle-dirty-index.mlir";
 fn eval_honours_expect() {
     let folder = Folder::new();
     folder.write("right.mlir", DOUBLE).write("wrong.mlir", DOUBLE.replace("-56", "127"));
-    assert_eq!(folder.run(&["eval", "right.mlir"]).exits(0).stdout, "right.mlir:2: @main: pass: (100) -> -56 : i8  (0xC8)\n");
+    assert_eq!(
+        folder.run(&["eval", "right.mlir"]).exits(0).stdout,
+        "right.mlir:2: @main: pass: (100) -> -56 : i8  (0xC8)\n"
+    );
     let records = folder.run(&["eval", "--json", "."]).exits(1).records();
-    assert_eq!((&records[1]["verdict"], &records[1]["line"], &records[1]["actual"][0]["value"]), (&"fail".into(), &2.into(), &"-56".into()));
+    assert_eq!(
+        (&records[1]["verdict"], &records[1]["line"], &records[1]["actual"][0]["value"]),
+        (&"fail".into(), &2.into(), &"-56".into())
+    );
 }
 
 #[test]
@@ -42,7 +48,11 @@ fn an_ill_typed_program_is_refused_with_its_op_types_and_line() {
     folder.write("mixed mul.mlir", MIXED_MUL);
     for command in ["eval", "check", "fmt", "reduce", "replay"] {
         let output = folder.run(&[command, "--json", "mixed mul.mlir"]).exits(2);
-        assert!(output.stderr.starts_with("mixed mul.mlir:2: error: arith.mulf: ") && output.stderr.contains("(f64, f32)"), "{}", output.stderr);
+        assert!(
+            output.stderr.starts_with("mixed mul.mlir:2: error: arith.mulf: ") && output.stderr.contains("(f64, f32)"),
+            "{}",
+            output.stderr
+        );
         assert_eq!(output.field("verdict"), ["invalid"]);
     }
 }
@@ -60,7 +70,12 @@ fn a_bad_case_does_not_stop_the_others() {
 fn files_read_the_same_however_they_are_saved() {
     let folder = Folder::new();
     let utf16 = "\u{feff}".encode_utf16().chain(DOUBLE.encode_utf16()).flat_map(u16::to_le_bytes).collect();
-    let saved: [Vec<u8>; 4] = [DOUBLE.replace('\n', "\r\n").into(), format!("\u{feff}{DOUBLE}").into(), DOUBLE.replace("  ", "\t").trim_end().into(), utf16];
+    let saved: [Vec<u8>; 4] = [
+        DOUBLE.replace('\n', "\r\n").into(),
+        format!("\u{feff}{DOUBLE}").into(),
+        DOUBLE.replace("  ", "\t").trim_end().into(),
+        utf16,
+    ];
     let clean = folder.write("a.mlir", DOUBLE).run(&["fmt", "a.mlir"]).exits(0).stdout;
     for bytes in saved.into_iter().chain([clean.clone().into()]) {
         assert_eq!(folder.write("a.mlir", bytes).run(&["fmt", "a.mlir"]).exits(0).stdout, clean);
@@ -74,14 +89,18 @@ fn checking_nothing_is_not_success() {
     assert!(folder.run(&["eval", "unknown.mlir"]).exits(2).stdout.contains("other.op"));
     folder.run(&["check", "empty"]).exits(2);
     folder.write("sine.mlir", "func.func @main(%x: f32) -> f32 { %r = math.sin %x : f32 return %r : f32 }");
-    assert_eq!(folder.run(&["check", "--json", "-t", "cranelift/x86_64", "sine.mlir"]).exits(2).field("verdict"), ["unsupported"]);
+    assert_eq!(
+        folder.run(&["check", "--json", "-t", "cranelift/x86_64", "sine.mlir"]).exits(2).field("verdict"),
+        ["unsupported"]
+    );
 }
 
 #[test]
 fn check_runs_each_public_function_on_each_target() {
     let folder = Folder::new();
     folder.write("a.mlir", "func.func @f(%x: i16) -> i16 { return %x : i16 }\nfunc.func @g() { return }\nfunc.func private @h() { return }");
-    let output = folder.run(&["check", "--json", "a.mlir", "-t", "cranelift/s390x", "-t", "wasmtime/*/pulley"]).exits(0);
+    let output =
+        folder.run(&["check", "--json", "a.mlir", "-t", "cranelift/s390x", "-t", "wasmtime/*/pulley"]).exits(0);
     assert_eq!(output.field("function"), ["f", "f", "g", "g"]);
     assert_eq!(output.field("verdict"), ["agree"; 4]);
     assert_eq!(output.field("target")[0], "cranelift/s390x");
@@ -90,7 +109,10 @@ fn check_runs_each_public_function_on_each_target() {
 #[test]
 fn a_legal_difference_names_its_liberty() {
     let folder = Folder::new();
-    folder.write("nan.mlir", "// INPUT: 0x7FC00123 : f32\nfunc.func @main(%x: f32) -> f32 { %r = arith.addf %x, %x : f32 return %r : f32 }");
+    folder.write(
+        "nan.mlir",
+        "// INPUT: 0x7FC00123 : f32\nfunc.func @main(%x: f32) -> f32 { %r = arith.addf %x, %x : f32 return %r : f32 }",
+    );
     let record = &folder.run(&["check", "--json", "nan.mlir", "-t", "cranelift/x86_64"]).exits(0).records()[0];
     assert_eq!((&record["verdict"], &record["liberties"][0]), (&"legal".into(), &"nan-bits".into()));
 }
@@ -99,21 +121,34 @@ fn a_legal_difference_names_its_liberty() {
 fn a_named_target_must_exist_and_run() {
     let folder = Folder::new();
     folder.write("a.mlir", DOUBLE);
-    assert!(folder.run(&["check", "a.mlir", "-t", "cranelift/vax"]).exits(2).stderr.contains("no target matches `cranelift/vax`"));
-    let without_qemu = |arguments: &[&str]| Output::of(folder.command(arguments).env("PATH", "").env("LOCKSTEP_CACHE", "none"));
+    assert!(
+        folder
+            .run(&["check", "a.mlir", "-t", "cranelift/vax"])
+            .exits(2)
+            .stderr
+            .contains("no target matches `cranelift/vax`")
+    );
+    let without_qemu =
+        |arguments: &[&str]| Output::of(folder.command(arguments).env("PATH", "").env("LOCKSTEP_CACHE", "none"));
     assert!(without_qemu(&["check", "a.mlir", "-t", "cranelift/s390x"]).exits(2).stderr.contains("qemu-user"));
     let stderr = without_qemu(&["check", "a.mlir"]).exits(0).stderr;
     assert!(stderr.contains("not checked: cranelift/s390x") && stderr.contains("lockstep setup go"), "{stderr}");
-    let ready = without_qemu(&["targets", "--json"]).exits(0).records().iter().filter(|target| target["ready"] == true).count();
+    let ready =
+        without_qemu(&["targets", "--json"]).exits(0).records().iter().filter(|target| target["ready"] == true).count();
     assert!((4..=7).contains(&ready), "{ready}");
 }
 
 #[test]
 fn the_configuration_names_targets_and_a_flag_overrides_it() {
     let folder = Folder::new();
-    folder.write("a.mlir", DOUBLE).write("lockstep.toml", "\u{feff}version = 1\r\ntargets = [\"cranelift/aarch64\"]\r\n");
+    folder
+        .write("a.mlir", DOUBLE)
+        .write("lockstep.toml", "\u{feff}version = 1\r\ntargets = [\"cranelift/aarch64\"]\r\n");
     assert_eq!(folder.run(&["check", "--json", "a.mlir"]).field("target"), ["cranelift/aarch64"]);
-    assert_eq!(folder.run(&["check", "--json", "a.mlir", "-t", "cranelift/s390x"]).field("target"), ["cranelift/s390x"]);
+    assert_eq!(
+        folder.run(&["check", "--json", "a.mlir", "-t", "cranelift/s390x"]).field("target"),
+        ["cranelift/s390x"]
+    );
     let stderr = folder.write("lockstep.toml", "\ntagrets = []").run(&["check", "a.mlir"]).exits(2).stderr;
     assert!(["lockstep.toml", "line 2", "tagrets"].iter().all(|part| stderr.contains(part)), "{stderr}");
 }
@@ -146,19 +181,29 @@ fn reduce_leaves_only_what_the_fault_needs() {
     let reduced = folder.write("big.mlir", padded).run(&["reduce", "big.mlir", "--out", "out"]).exits(1).stdout;
     assert_eq!(lockstep_interp::parse(&reduced)[0].as_ref().unwrap().program.size(), 3, "{reduced}");
     folder.write("small.mlir", reduced).run(&["check", "small.mlir"]).exits(1);
-    assert_eq!(folder.write("fine.mlir", DOUBLE).run(&["reduce", "fine.mlir", "-t", "cranelift/x86_64"]).exits(0).stdout, "");
+    assert_eq!(
+        folder.write("fine.mlir", DOUBLE).run(&["reduce", "fine.mlir", "-t", "cranelift/x86_64"]).exits(0).stdout,
+        ""
+    );
 }
 
 #[test]
 fn reduce_takes_an_artifact_of_cargo_fuzz() {
-    let (decoder, mut random) = (lockstep::harness::Decoder::for_compiler("cranelift").unwrap(), fastrand::Rng::with_seed(1));
+    let (decoder, mut random) =
+        (lockstep::harness::Decoder::for_compiler("cranelift").unwrap(), fastrand::Rng::with_seed(1));
     let panics_on_aarch64 = |bytes: &Vec<u8>| {
         let program = decoder.sample(bytes).program;
         let entry = program.entry();
-        program.size() < 8 && entry.body.walk().any(|op| op.name == "arith.minsi" && entry[op.results[0]].width() == 128 && entry[op.results[0]].is_scalar())
+        program.size() < 8
+            && entry.body.walk().any(|op| {
+                op.name == "arith.minsi" && entry[op.results[0]].width() == 128 && entry[op.results[0]].is_scalar()
+            })
     };
     let bytes = std::iter::repeat_with(|| (0..300).map(|_| random.u8(..)).collect()).find(panics_on_aarch64).unwrap();
     let folder = Folder::new();
-    let output = folder.write("artifacts/cranelift/crash-0123", bytes).run(&["reduce", "artifacts/cranelift/crash-0123", "-t", "cranelift/aarch64"]).exits(1);
+    let output = folder
+        .write("artifacts/cranelift/crash-0123", bytes)
+        .run(&["reduce", "artifacts/cranelift/crash-0123", "-t", "cranelift/aarch64"])
+        .exits(1);
     assert!(output.stdout.contains("arith.minsi"), "{}", output.stdout);
 }

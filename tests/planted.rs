@@ -75,7 +75,10 @@ fn plant(program: &Program, fault: Fault) -> Program {
 
 fn planted(fault: Fault) -> Vec<Entry> {
     let host = format!("cranelift/{}", std::env::consts::ARCH);
-    vec![Entry::new(Planted(catalog::matching(&catalog::all(&Default::default()), &host).unwrap().remove(0).target, fault), true)]
+    vec![Entry::new(
+        Planted(catalog::matching(&catalog::all(&Default::default()), &host).unwrap().remove(0).target, fault),
+        true,
+    )]
 }
 
 fn assert_blames(finding: &Finding, blamed: &str) {
@@ -85,7 +88,16 @@ fn assert_blames(finding: &Finding, blamed: &str) {
 
 fn assert_found(blamed: &str, fault: Fault) {
     let (targets, known, found) = (&planted(fault), &lockstep::built_in_known_issues(), AtomicBool::new(false));
-    let campaign = Campaign { targets, known, seed: 1, programs: Some(20_000), deadline: None, interrupted: &found, jobs: 1, isolation: Isolation::None };
+    let campaign = Campaign {
+        targets,
+        known,
+        seed: 1,
+        programs: Some(20_000),
+        deadline: None,
+        interrupted: &found,
+        jobs: 1,
+        isolation: Isolation::None,
+    };
     let mut stop_when_found = |event: Event| {
         found.fetch_or(matches!(event, Event::Found(finding) if !finding.known), Ordering::Relaxed);
         Ok(())
@@ -108,7 +120,8 @@ fn signed_divide_in_unsigned_mod() {
 #[test]
 fn average_that_overflows() {
     assert_found("avg", |b, op, _| {
-        let sum = (op.name == "lockstep.avg_floor_u" && b.ty(op.results[0]).is_scalar()).then(|| b.op("arith.addi", &op.operands))?;
+        let sum = (op.name == "lockstep.avg_floor_u" && b.ty(op.results[0]).is_scalar())
+            .then(|| b.op("arith.addi", &op.operands))?;
         Some(b.op_by("arith.shrui", sum, 1))
     });
 }
@@ -117,7 +130,8 @@ fn average_that_overflows() {
 fn signed_divide_by_a_power_of_two_as_a_shift() {
     assert_found("divsi", |b, op, definitions| {
         let divisor = constant_divisor(op, "arith.divsi", definitions).filter(|divisor| divisor.is_power_of_two())?;
-        (divisor <= b.ty(op.results[0]).element().mask() / 2).then(|| b.op_by("arith.shrsi", op.operands[0], divisor.ilog2().into()))
+        (divisor <= b.ty(op.results[0]).element().mask() / 2)
+            .then(|| b.op_by("arith.shrsi", op.operands[0], divisor.ilog2().into()))
     });
 }
 
@@ -125,7 +139,8 @@ fn signed_divide_by_a_power_of_two_as_a_shift() {
 #[test]
 fn magic_multiplier_off_by_one() {
     assert_found("divui", |b, op, definitions| {
-        let divisor = constant_divisor(op, "arith.divui", definitions).filter(|&divisor| divisor > 2 && !divisor.is_power_of_two())?;
+        let divisor = constant_divisor(op, "arith.divui", definitions)
+            .filter(|&divisor| divisor > 2 && !divisor.is_power_of_two())?;
         let wide = (b.ty(op.results[0]) == Type::int(32)).then(|| b.resize(op.operands[0], Element::Int(64), false))?;
         let quotient = b.op_by("lockstep.mulhi_u", wide, u128::from(u64::MAX) / divisor);
         Some(b.resize(quotient, Element::Int(32), false))
@@ -136,7 +151,8 @@ fn magic_multiplier_off_by_one() {
 fn f64_multiply_in_f32() {
     assert_found("mulf", |b, op, _| {
         let (narrow, wide) = (Type::float(Float::F32), Type::float(Float::F64));
-        let factors = (op.name == "arith.mulf" && b.ty(op.results[0]) == wide).then(|| [0, 1].map(|at| b.typed("arith.truncf", &[op.operands[at]], narrow.clone())))?;
+        let factors = (op.name == "arith.mulf" && b.ty(op.results[0]) == wide)
+            .then(|| [0, 1].map(|at| b.typed("arith.truncf", &[op.operands[at]], narrow.clone())))?;
         let product = b.op("arith.mulf", &factors);
         Some(b.typed("arith.extf", &[product], wide))
     });
@@ -146,14 +162,17 @@ fn f64_multiply_in_f32() {
 #[test]
 fn dropped_extension() {
     assert_found("extui", |b, op, definitions| {
-        let cut = definitions.get(op.operands.first().filter(|_| op.name == "arith.extui")?).filter(|cut| cut.name == "arith.trunci")?;
+        let cut = definitions
+            .get(op.operands.first().filter(|_| op.name == "arith.extui")?)
+            .filter(|cut| cut.name == "arith.trunci")?;
         Some(cut.operands[0]).filter(|&whole| b.ty(whole) == b.ty(op.results[0]))
     });
 }
 
 #[test]
 fn the_cargo_fuzz_harness_passes_over_known_issues_and_stops_at_a_new_one() {
-    let (mut harness, mut random) = (Harness::new(planted(SIGNED_MOD), lockstep::built_in_known_issues()), fastrand::Rng::with_seed(1));
+    let (mut harness, mut random) =
+        (Harness::new(planted(SIGNED_MOD), lockstep::built_in_known_issues()), fastrand::Rng::with_seed(1));
     let mut inputs = (0..5_000).map(|_| std::iter::repeat_with(|| random.u8(..)).take(600).collect_vec());
     assert_blames(&inputs.find_map(|bytes| harness.check(&bytes).unwrap()).expect("the fault is found"), "remui");
 }

@@ -13,7 +13,10 @@ fn case(text: &str) -> Case {
 }
 
 fn entries(patterns: &[&str]) -> Vec<Entry> {
-    patterns.iter().flat_map(|pattern| catalog::matching(&catalog::all(&Default::default()), pattern).unwrap()).collect()
+    patterns
+        .iter()
+        .flat_map(|pattern| catalog::matching(&catalog::all(&Default::default()), pattern).unwrap())
+        .collect()
 }
 
 fn linked_in() -> Vec<Entry> {
@@ -22,9 +25,14 @@ fn linked_in() -> Vec<Entry> {
 
 fn run(entry: &Entry, cases: &[&Case]) -> Vec<Result<Vec<String>, Failure>> {
     let inputs = cases.iter().map(|case| case.inputs()).collect_vec();
-    let jobs = cases.iter().zip(&inputs).map(|(case, inputs)| Job { program: &case.program, inputs, mode: 1 }).collect_vec();
-    let executions = Sessions::new(&Isolation::Worker(env!("CARGO_BIN_EXE_lockstep").into())).run(&*entry.target, &jobs).unwrap();
-    executions.into_iter().map_ok(|results| (0..results.traps.len()).map(|row| results.outcome(row).to_string()).collect()).collect()
+    let jobs =
+        cases.iter().zip(&inputs).map(|(case, inputs)| Job { program: &case.program, inputs, mode: 1 }).collect_vec();
+    let executions =
+        Sessions::new(&Isolation::Worker(env!("CARGO_BIN_EXE_lockstep").into())).run(&*entry.target, &jobs).unwrap();
+    executions
+        .into_iter()
+        .map_ok(|results| (0..results.traps.len()).map(|row| results.outcome(row).to_string()).collect())
+        .collect()
 }
 
 const TRAPS: &str = "
@@ -46,7 +54,14 @@ func.func @main(%x: i32, %y: i32, %f: f32) -> i32 {
 
 #[test]
 fn every_target_tells_its_traps_apart_and_goes_on() {
-    let expected = ["trap divide-by-zero", "trap overflow", "trap invalid-conversion", "trap overflow", "trap out-of-bounds", "3 : i32"];
+    let expected = [
+        "trap divide-by-zero",
+        "trap overflow",
+        "trap invalid-conversion",
+        "trap overflow",
+        "trap out-of-bounds",
+        "3 : i32",
+    ];
     for entry in linked_in() {
         assert_eq!(run(&entry, &[&case(TRAPS)])[0].as_ref().unwrap(), &expected, "{}", entry.label);
     }
@@ -77,8 +92,13 @@ fn a_crash_of_the_output_costs_one_case() {
 
 #[test]
 fn a_panic_of_the_compiler_costs_one_case() {
-    let panics = "// INPUT: 1 : i128\nfunc.func @main(%x: i128) -> i128 { %r = arith.minsi %x, %x : i128 return %r : i128 }";
-    assert_costs_one_case("cranelift/aarch64", panics, |failure| matches!(failure, Failure::Crash(message) if message.starts_with("panic in")));
+    let panics =
+        "// INPUT: 1 : i128\nfunc.func @main(%x: i128) -> i128 { %r = arith.minsi %x, %x : i128 return %r : i128 }";
+    assert_costs_one_case(
+        "cranelift/aarch64",
+        panics,
+        |failure| matches!(failure, Failure::Crash(message) if message.starts_with("panic in")),
+    );
 }
 
 /// qemu 7.2 fails an assertion of its own when a block starts with this conversion. Later versions run it.
@@ -101,15 +121,21 @@ fn a_crash_of_the_emulator_is_not_a_finding() {
 fn an_expansion_means_what_its_op_does_under_every_contract() {
     let sweep = Sweep::new(&Vocabulary::new(|program| program.entry().types.iter().all(|ty| ty.is_scalar())));
     let mut expanded_ops = std::collections::BTreeSet::new();
-    for sample in (0..sweep.programs() as u64).map(|position| sweep.sample(position, position)).filter(|sample| sample.program.size() == 1) {
+    for sample in (0..sweep.programs() as u64)
+        .map(|position| sweep.sample(position, position))
+        .filter(|sample| sample.program.size() == 1)
+    {
         let original = sample.program.entry().body.ops[0].clone();
-        let expanded = expand(&sample.program, &|_, op| op.name != original.name || op.attributes != original.attributes || op.results != original.results);
+        let expanded = expand(&sample.program, &|_, op| {
+            op.name != original.name || op.attributes != original.attributes || op.results != original.results
+        });
         if *expanded == sample.program {
             continue;
         }
         verify(&expanded).unwrap();
         for contract in [&contract::WASM, &contract::GO] {
-            let [ours, theirs] = [&sample.program, &*expanded].map(|program| Trial::new(program.clone(), sample.inputs.clone(), contract, STEPS).unwrap());
+            let [ours, theirs] = [&sample.program, &*expanded]
+                .map(|program| Trial::new(program.clone(), sample.inputs.clone(), contract, STEPS).unwrap());
             let judgement = ours.judge(&theirs.expected);
             assert!(judgement.verdict <= Verdict::Legal, "{} on {:?}", original.name, sample.inputs.row(judgement.row));
         }
@@ -136,19 +162,31 @@ func.func @main(%x: i8, %f: f32, %v: vector<4xi32>) -> (i8, f32, vector<4xi32>) 
 fn reproducers(pattern: &str) -> [String; 2] {
     let (case, entry) = (case(MIXED), &entries(&[pattern])[0]);
     let job = Job { program: &case.program, inputs: &case.inputs(), mode: 0 };
-    [case.calls[0].expect.clone().unwrap(), Outcome::Values(case.calls[0].inputs.clone())].map(|expected| entry.target.reproducer(job, Some(&expected)).unwrap().text)
+    [case.calls[0].expect.clone().unwrap(), Outcome::Values(case.calls[0].inputs.clone())]
+        .map(|expected| entry.target.reproducer(job, Some(&expected)).unwrap().text)
 }
 
 #[test]
 fn a_clif_reproducer_is_a_run_test_for_cranelifts_own_tools() {
-    use cranelift_interpreter::{environment::FunctionStore, interpreter::{Interpreter, InterpreterState}, step::ControlFlow};
+    use cranelift_interpreter::{
+        environment::FunctionStore,
+        interpreter::{Interpreter, InterpreterState},
+        step::ControlFlow,
+    };
     let passes = |text: String| {
         let file = cranelift_reader::parse_test(&text, Default::default()).unwrap();
         let (main, details) = file.functions.last().unwrap();
-        let command = details.comments.iter().find_map(|comment| cranelift_reader::parse_run_command(comment.text, &main.signature).unwrap());
+        let command = details
+            .comments
+            .iter()
+            .find_map(|comment| cranelift_reader::parse_run_command(comment.text, &main.signature).unwrap());
         let mut store = FunctionStore::default();
         file.functions.iter().for_each(|(function, _)| store.add(function.name.to_string(), function));
-        let invoke = |name: &str, arguments: &[_]| match Interpreter::new(InterpreterState::default().with_function_store(store.clone())).call_by_name(&format!("%{name}"), arguments) {
+        let invoke = |name: &str, arguments: &[_]| match Interpreter::new(
+            InterpreterState::default().with_function_store(store.clone()),
+        )
+        .call_by_name(&format!("%{name}"), arguments)
+        {
             Ok(ControlFlow::Return(results)) => Ok(results.to_vec()),
             other => panic!("{other:?}"),
         };
@@ -162,7 +200,9 @@ fn a_wast_reproducer_is_a_valid_module_and_an_assertion() {
     let [text, _] = reproducers("wasmtime/*/winch");
     let buffer = wast::parser::ParseBuffer::new(&text).unwrap();
     let mut directives = wast::parser::parse::<wast::Wast>(&buffer).unwrap().directives;
-    let [wast::WastDirective::Module(module), wast::WastDirective::AssertReturn { .. }] = &mut directives[..] else { panic!("{text}") };
+    let [wast::WastDirective::Module(module), wast::WastDirective::AssertReturn { .. }] = &mut directives[..] else {
+        panic!("{text}")
+    };
     assert!(wasmtime::Module::new(&Default::default(), module.encode().unwrap()).unwrap().get_export("main").is_some());
     let assertion = "(assert_return (invoke \"main\" (i32.const 0xfd) (f32.const 0.5) (v128.const i64x2 0x200000001 0x400000003)) \
         (i32.const 0x9) (f32.const -0.5) (v128.const i64x2 0x400000002 0x800000006))";

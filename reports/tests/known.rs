@@ -21,8 +21,16 @@ max_ops = 1
 fn every_criterion_must_hold() {
     let known = KnownIssues::parse(LIST, "list").unwrap();
     let shift = |ty, more| format!("func.func @main(%x: {ty}) {{ %r = arith.shrsi %x, %x : {ty} {more} return }}");
-    let [program, wider, larger] = [shift("i8", ""), shift("i16", ""), shift("i8", "%s = math.absi %r : i8")].map(|text| parse(&text).remove(0).unwrap().program);
-    let same = Symptom { target: "go/mipsle", version: "1.20.3", verdict: Verdict::Mismatch, message: None, program: &program, values: "-1 : i8 => " };
+    let [program, wider, larger] = [shift("i8", ""), shift("i16", ""), shift("i8", "%s = math.absi %r : i8")]
+        .map(|text| parse(&text).remove(0).unwrap().program);
+    let same = Symptom {
+        target: "go/mipsle",
+        version: "1.20.3",
+        verdict: Verdict::Mismatch,
+        message: None,
+        program: &program,
+        values: "-1 : i8 => ",
+    };
     assert_eq!(known.find(&same).unwrap().id, "narrow-shift");
     let others = [
         Symptom { target: "go/arm/5", ..same },
@@ -38,7 +46,12 @@ fn every_criterion_must_hold() {
 
 #[test]
 fn a_bad_list_is_refused_with_the_cause() {
-    let edits = [("version = 1", "version = 2", "reads version 1"), ("narrow-shift", "../up", "names a folder"), ("ops = [", "# [", "hide every bug"), ("max_ops", "most", "line 12")];
+    let edits = [
+        ("version = 1", "version = 2", "reads version 1"),
+        ("narrow-shift", "../up", "names a folder"),
+        ("ops = [", "# [", "hide every bug"),
+        ("max_ops", "most", "line 12"),
+    ];
     for (old, new, cause) in edits {
         let error = format!("{:#}", KnownIssues::parse(&LIST.replacen(old, new, 1), "list").unwrap_err());
         assert!(error.starts_with("list: ") && error.contains(cause), "{error}");
@@ -47,5 +60,8 @@ fn a_bad_list_is_refused_with_the_cause() {
 
 #[test]
 fn a_signature_keeps_the_place_of_a_panic_and_drops_its_values() {
-    assert_eq!(signature("panic in a.rs line 12: v7 (v3 = iadd v1, v2) is bad\nmore"), "panic in a.rs line 12: v  is bad");
+    assert_eq!(
+        signature("panic in a.rs line 12: v7 (v3 = iadd v1, v2) is bad\nmore"),
+        "panic in a.rs line 12: v  is bad"
+    );
 }

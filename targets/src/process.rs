@@ -60,7 +60,9 @@ impl Process {
         let (mut output, mut buffer) = (Vec::new(), [0; 4096]);
         loop {
             match self.read(&mut buffer, cpu_limit) {
-                Ok(0) => return Ok(Ok((self.child.wait()?, String::from_utf8_lossy(&output).into_owned() + &self.errors()))),
+                Ok(0) => {
+                    return Ok(Ok((self.child.wait()?, String::from_utf8_lossy(&output).into_owned() + &self.errors())));
+                }
                 Ok(count) => output.extend(&buffer[..count]),
                 Err(failure) => return Ok(Err(failure)),
             }

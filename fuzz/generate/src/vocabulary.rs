@@ -32,7 +32,9 @@ impl Form {
 
     /// Whether the operand at this position traps when it is zero.
     pub fn is_divisor(&self, position: usize) -> bool {
-        position + 1 == self.operands.len() && self.results[0].element().is_int() && [".rem", "div"].iter().any(|family| self.name.contains(family))
+        position + 1 == self.operands.len()
+            && self.results[0].element().is_int()
+            && [".rem", "div"].iter().any(|family| self.name.contains(family))
     }
 
     pub fn attributes(&self, source: &mut impl Choose) -> Attributes {

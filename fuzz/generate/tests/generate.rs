@@ -45,29 +45,45 @@ proptest! {
 
 #[test]
 fn random_programs_use_control_flow_memory_and_nearly_every_op() {
-    let used: BTreeSet<_> = (0..6_000).flat_map(|seed| Sample::from_seed(&EVERYTHING, seed).program.ops().map(|op| op.name.clone()).collect_vec()).collect();
-    for name in ["scf.if", "scf.for", "scf.while", "func.call", "memref.load", "memref.store", "vector.load", "vector.store"] {
+    let used: BTreeSet<_> = (0..6_000)
+        .flat_map(|seed| Sample::from_seed(&EVERYTHING, seed).program.ops().map(|op| op.name.clone()).collect_vec())
+        .collect();
+    for name in
+        ["scf.if", "scf.for", "scf.while", "func.call", "memref.load", "memref.store", "vector.load", "vector.store"]
+    {
         assert!(used.contains(name), "{name}");
     }
-    let missing = sweep().map(|sample| sample.program.entry().body.statements().last().unwrap().name.clone()).filter(|name| !used.contains(name));
+    let missing = sweep()
+        .map(|sample| sample.program.entry().body.statements().last().unwrap().name.clone())
+        .filter(|name| !used.contains(name));
     assert_eq!(missing.unique().collect_vec(), [""; 0]);
 }
 
 #[test]
 fn the_sweep_is_exhaustive_on_bytes() {
-    let is_division = |sample: &Sample| sample.program.ops().any(|op| op.name == "arith.divsi") && sample.program.entry().results[0] == Type::int(8);
-    let (by_variable, by_constants): (Vec<_>, Vec<_>) = sweep().filter(is_division).partition(|sample| sample.inputs.columns.len() == 2);
+    let is_division = |sample: &Sample| {
+        sample.program.ops().any(|op| op.name == "arith.divsi") && sample.program.entry().results[0] == Type::int(8)
+    };
+    let (by_variable, by_constants): (Vec<_>, Vec<_>) =
+        sweep().filter(is_division).partition(|sample| sample.inputs.columns.len() == 2);
     assert_eq!((0..by_variable[0].inputs.rows).map(|row| by_variable[0].inputs.row(row)).unique().count(), 65_536);
-    assert_eq!(by_constants.iter().flat_map(|sample| sample.program.ops().filter_map(Op::as_constant)).unique().count(), 255);
+    assert_eq!(
+        by_constants.iter().flat_map(|sample| sample.program.ops().filter_map(Op::as_constant)).unique().count(),
+        255
+    );
     assert!(by_constants.iter().all(|sample| sample.inputs.rows == 256));
 }
 
 #[test]
 fn a_reduction_keeps_only_what_the_failure_needs() {
-    let fails = |program: &Program| ["arith.remui", "func.call"].iter().all(|name| program.ops().any(|op| op.name == *name));
-    let large = (0..).map(|seed| Sample::from_seed(&EVERYTHING, seed)).filter(|sample| fails(&sample.program) && sample.program.size() > 40);
+    let fails =
+        |program: &Program| ["arith.remui", "func.call"].iter().all(|name| program.ops().any(|op| op.name == *name));
+    let large = (0..)
+        .map(|seed| Sample::from_seed(&EVERYTHING, seed))
+        .filter(|sample| fails(&sample.program) && sample.program.size() > 40);
     for Sample { program, inputs } in large.take(20) {
-        let mut reduction = Reduction::new(&Trial::new(program, inputs, &contract::WASM, STEPS).unwrap(), 0, &contract::WASM);
+        let mut reduction =
+            Reduction::new(&Trial::new(program, inputs, &contract::WASM, STEPS).unwrap(), 0, &contract::WASM);
         while let candidates @ [_, ..] = &reduction.candidates(16)[..] {
             reduction.adopt(candidates.iter().filter(|trial| fails(&trial.program)).map(|trial| (trial, 0)));
         }

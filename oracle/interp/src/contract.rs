@@ -103,6 +103,9 @@ pub static GO: Contract = Contract {
     moves_keep_nan_bits: false,
     fuses: true,
     angle_ulps: 4,
-    budgets: &[("math.powf", Budget { ulps: 8, operand_ulps: 2 }), ("lockstep.gamma", Budget { ulps: 32, operand_ulps: 2 })],
+    budgets: &[
+        ("math.powf", Budget { ulps: 8, operand_ulps: 2 }),
+        ("lockstep.gamma", Budget { ulps: 32, operand_ulps: 2 }),
+    ],
     ..MLIR
 };

@@ -195,7 +195,9 @@ impl Application<'_> {
         if result.bounds(format).is_none() || has_special_operand && result.single().is_some_and(is_special_result) {
             return result;
         }
-        if let Some((x, y)) = operands[0].single().zip(result.single()).map(|(x, y)| (format.decode(x), format.decode(y))) {
+        if let Some((x, y)) =
+            operands[0].single().zip(result.single()).map(|(x, y)| (format.decode(x), format.decode(y)))
+        {
             let error = ops::library::angle_error(self.name, x, y, self.contract.angle_ulps);
             let [low, high] = [y - error, y + error].map(|end| format.rank(format.encode(end)));
             result = if error > 0.0 { result.spanning(format, (low, high)) } else { result };

@@ -66,11 +66,17 @@ const MODELS: &[(&str, usize, Model)] = &[
     ("math.ctlz", 1, |x, _| Some(leading(x, false))),
     ("math.cttz", 1, |x, _| Some(x.u.trailing_zeros().unwrap_or(x.width.into()).into())),
     ("lockstep.cls", 1, |x, _| Some(leading(x, x.s < BigInt::ZERO) - 1)),
-    ("lockstep.bitrev", 1, |x, _| Some((0..x.width).filter(|&at| x.u.bit(at.into())).map(|at| pow2(x.width - 1 - at)).sum())),
+    ("lockstep.bitrev", 1, |x, _| {
+        Some((0..x.width).filter(|&at| x.u.bit(at.into())).map(|at| pow2(x.width - 1 - at)).sum())
+    }),
 ];
 
 fn bits() -> impl Strategy<Value = u128> {
-    prop_oneof![any::<u128>(), (-3..4_i128).prop_map(|n| n as u128), (0..128_u32, -1..2_i128).prop_map(|(k, n)| (1_u128 << k).wrapping_add(n as u128))]
+    prop_oneof![
+        any::<u128>(),
+        (-3..4_i128).prop_map(|n| n as u128),
+        (0..128_u32, -1..2_i128).prop_map(|(k, n)| (1_u128 << k).wrapping_add(n as u128))
+    ]
 }
 
 proptest! {

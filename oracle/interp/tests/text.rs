@@ -19,7 +19,14 @@ fn generic_and_custom_forms_are_one_program() {
 
 #[test]
 fn floats_keep_their_bits() {
-    for literal in ["0x7FA00001 : f32", "-0.0 : f64", "1.0e-45 : f32", "0x15AE43FD : f32", "1.7976931348623157e308 : f64", "0xFF800000 : f32"] {
+    for literal in [
+        "0x7FA00001 : f32",
+        "-0.0 : f64",
+        "1.0e-45 : f32",
+        "0x15AE43FD : f32",
+        "1.7976931348623157e308 : f64",
+        "0xFF800000 : f32",
+    ] {
         assert_eq!(literal.parse::<lockstep_ir::Literal>().unwrap().to_string(), literal);
     }
 }
@@ -43,7 +50,11 @@ fn errors_name_the_line_and_the_cause() {
         (format!("// INPUT: 1 : i32\n{}", in_main("")), 1, "INPUT: the function has (i32, f32), but this is (i32)"),
         (format!("// EXPECT: 1 : i32\n{}", in_main("")), 1, "must follow an INPUT"),
         (format!("\n// FORMAT: 2\n{}", in_main("")), 2, "formats up to 1"),
-        (in_main(&"scf.if %c {".repeat(10_000).replacen("scf", "%c = arith.constant true scf", 1)), 2, "nested more than"),
+        (
+            in_main(&"scf.if %c {".repeat(10_000).replacen("scf", "%c = arith.constant true scf", 1)),
+            2,
+            "nested more than",
+        ),
     ];
     for (text, line, cause) in cases {
         let error = parse(&text).remove(0).unwrap_err();

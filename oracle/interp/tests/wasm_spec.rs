@@ -86,14 +86,29 @@ fn check(file: &TestFile, ops: &mut BTreeSet<String>) -> usize {
         };
         let Some(program) = programs.get(call.name).filter(|_| call.module.is_none()) else { continue };
         verify(program).unwrap_or_else(|error| panic!("{}: {}: {error}", file.name(), call.name));
-        let row: Vec<_> = call.args.iter().zip(program.entry().parameters()).map(|(value, ty)| argument(value, ty)).collect();
-        let trial = Trial::new(program.clone(), Table::from_rows(program.entry().parameters(), &[row]), &contract::WASM, 10_000).unwrap();
+        let row: Vec<_> =
+            call.args.iter().zip(program.entry().parameters()).map(|(value, ty)| argument(value, ty)).collect();
+        let trial = Trial::new(
+            program.clone(),
+            Table::from_rows(program.entry().parameters(), &[row]),
+            &contract::WASM,
+            10_000,
+        )
+        .unwrap();
         let agrees = match (trial.expected.outcome(0), expected) {
-            (Outcome::Values(values), Ok(results)) => values.iter().zip(&results).all(|(value, result)| fits(value, &pattern(result))),
+            (Outcome::Values(values), Ok(results)) => {
+                values.iter().zip(&results).all(|(value, result)| fits(value, &pattern(result)))
+            }
             (Outcome::Trap(actual), Err(message)) => actual == trap(message),
             _ => false,
         };
-        assert!(agrees, "{}:{}: the reference gives {}", file.name(), line.linecol_in(file.raw()).0 + 1, trial.expected.outcome(0));
+        assert!(
+            agrees,
+            "{}:{}: the reference gives {}",
+            file.name(),
+            line.linecol_in(file.raw()).0 + 1,
+            trial.expected.outcome(0)
+        );
         ops.extend(program.ops().map(|op| op.name.to_string()));
         checked += 1;
     }
@@ -102,8 +117,15 @@ fn check(file: &TestFile, ops: &mut BTreeSet<String>) -> usize {
 
 #[test]
 fn the_reference_agrees_with_every_assertion() {
-    let is_numeric = |file: &TestFile| ["i32", "i64", "f32", "f64", "float_", "int_", "conversions", "const", "traps"].iter().any(|start| file.name().starts_with(start));
-    let files = spec(SpecVersion::V3).filter(is_numeric).chain(proposal(Proposal::Simd)).chain(proposal(Proposal::WideArithmetic));
+    let is_numeric = |file: &TestFile| {
+        ["i32", "i64", "f32", "f64", "float_", "int_", "conversions", "const", "traps"]
+            .iter()
+            .any(|start| file.name().starts_with(start))
+    };
+    let files = spec(SpecVersion::V3)
+        .filter(is_numeric)
+        .chain(proposal(Proposal::Simd))
+        .chain(proposal(Proposal::WideArithmetic));
     let mut ops = BTreeSet::new();
     let checked: usize = files.map(|file| check(&file, &mut ops)).sum();
     println!("{checked} assertions, on {} of the reference's {} ops", ops.len(), Ops::names().count());

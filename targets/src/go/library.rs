@@ -73,7 +73,9 @@ fn template(function: &Function, op: &Op, minor: u32) -> Option<String> {
         }
         // These are inlined, and only the conversions keep a product out of their subtractions.
         ("dim", _) => "{t}(math.Dim(float64({0}), float64({1})))",
-        ("fraction", Element::Float(Float::F64)) => "func(x float64) float64 { _, f := math.Modf(x); return f }(float64({0}))",
+        ("fraction", Element::Float(Float::F64)) => {
+            "func(x float64) float64 { _, f := math.Modf(x); return f }(float64({0}))"
+        }
         ("isnan", _) => "math.IsNaN(float64({0}))",
         ("isinf", _) => "math.IsInf(float64({0}), 0)",
         ("bitcast", _) if from == to => "({0})",

@@ -140,7 +140,10 @@ impl Running {
         );
         let has_crashed = status.code().is_none()
             || ["internal compiler error", "panic: ", "fatal error: "].iter().any(|sign| output.contains(sign));
-        let message = format!("{tool}: {}", if output.trim().is_empty() { status.to_string() } else { output.replace(&*folder.to_string_lossy(), "") });
+        let message = format!(
+            "{tool}: {}",
+            if output.trim().is_empty() { status.to_string() } else { output.replace(&*folder.to_string_lossy(), "") }
+        );
         Ok(match has_crashed {
             _ if status.success() => Ok(()),
             true => Err(Failure::Crash(gist(&message))),
@@ -181,16 +184,17 @@ impl Running {
         position: usize,
         job: &Job,
     ) -> anyhow::Result<Execution> {
-        let is_slow = job.program.entry().types.iter().any(|ty| ty.is_vector()) || running.is_none() && self.variant.arch == "wasm";
+        let is_slow = job.program.entry().types.iter().any(|ty| ty.is_vector())
+            || running.is_none() && self.variant.arch == "wasm";
         let limit = if is_slow { LONG_RUN_LIMIT } else { RUN_LIMIT };
         let mut process = match running.take() {
             Some(process) => process,
             // Neither preemption by signals nor the collector's threads are reliable under emulation.
-            None => Process::spawn(
-                self.launcher
-                    .command(&folder.join("main"))
-                    .envs([("GODEBUG", "asyncpreemptoff=1"), ("GOMAXPROCS", "1"), ("GOGC", "off")]),
-            )?,
+            None => Process::spawn(self.launcher.command(&folder.join("main")).envs([
+                ("GODEBUG", "asyncpreemptoff=1"),
+                ("GOMAXPROCS", "1"),
+                ("GOGC", "off"),
+            ]))?,
         };
         let (types, rows) = (&job.program.entry().results, job.inputs.rows);
         let (input_size, result_size) =
@@ -200,9 +204,7 @@ impl Running {
             .flat_map(|word| (word as u64).to_le_bytes())
             .collect();
         wire::write_inputs(job.inputs, &mut request);
-        let response =
-            process.send(&self.reordered(request)).and_then(|()| process.receive(rows * result_size, limit));
-        if let Err(e) = &response { eprintln!("DEBUG {} {e} rows {rows} size {}", self.variant.name(), job.program.size()); }
+        let response = process.send(&self.reordered(request)).and_then(|()| process.receive(rows * result_size, limit));
         *running = response.is_ok().then_some(process);
         let trap = |status: u64| {
             PANICS.get(status as usize - 1).map(|(_, trap)| *trap).ok_or(Failure::Crash("an unexpected panic".into()))
@@ -221,7 +223,14 @@ impl Running {
 
 /// A crash's first two lines, without the position and the function's name, which differ from build to build.
 fn gist(message: &str) -> String {
-    let is_name = |word: &str| word.trim_start_matches('\'').strip_prefix('f').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    let lines = message.lines().filter(|line| !line.is_empty()).take_while(|line| !line.starts_with("goroutine") && !line.starts_with("Please file"));
+    let is_name = |word: &str| {
+        word.trim_start_matches('\'')
+            .strip_prefix('f')
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    let lines = message
+        .lines()
+        .filter(|line| !line.is_empty())
+        .take_while(|line| !line.starts_with("goroutine") && !line.starts_with("Please file"));
     lines.take(2).flat_map(str::split_whitespace).filter(|word| !word.contains("main.go:") && !is_name(word)).join(" ")
 }

@@ -37,16 +37,17 @@ impl Toolchain {
             .or_else(|| install::newest().map(|root| in_tree(&root)));
         let go = go.context("there is no `go` on the PATH; run `lockstep setup go`, or pass --goroot")?;
         let (mut command, cache) = (Command::new(&go), install::cache()?);
-        let output = command.args(["env", "GOROOT", "GOTOOLDIR"]).env_clear().env("GOTOOLCHAIN", "local").env("GOPATH", cache.join("go-path")).output();
+        let output = command
+            .args(["env", "GOROOT", "GOTOOLDIR"])
+            .env_clear()
+            .env("GOTOOLCHAIN", "local")
+            .env("GOPATH", cache.join("go-path"))
+            .output();
         let output = String::from_utf8(output.with_context(|| format!("cannot run {}", go.display()))?.stdout)?;
         let (root, tools) =
             output.trim_end().split_once('\n').with_context(|| format!("{} does not know its GOROOT", go.display()))?;
-        let toolchain = Toolchain {
-            version: read_version(root.as_ref())?,
-            root: root.into(),
-            tools: tools.into(),
-            cache,
-        };
+        let toolchain =
+            Toolchain { version: read_version(root.as_ref())?, root: root.into(), tools: tools.into(), cache };
         ensure!(
             toolchain.minor() >= OLDEST_MINOR,
             "Go {} is older than 1.{OLDEST_MINOR}; run `lockstep setup go`",

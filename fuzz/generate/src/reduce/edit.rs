@@ -7,7 +7,9 @@ use super::simplify::simpler;
 use crate::{Sample, inputs_for};
 use itertools::Itertools;
 use lockstep_interp::Trial;
-use lockstep_ir::{Attribute, Attributes, Builder, Element, Function, Literal, Op, Program, Region, Table, Type, Value};
+use lockstep_ir::{
+    Attribute, Attributes, Builder, Element, Function, Literal, Op, Program, Region, Table, Type, Value,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many rows an edit gets when it changes what the program computes.
@@ -89,7 +91,10 @@ impl Edit {
             );
         }
         // From the last, so that one step folds as much as it can.
-        let folded = places.iter().rev().filter(|(place, op)| place.function == entry && op.as_constant().is_none() && !op.results.is_empty());
+        let folded = places
+            .iter()
+            .rev()
+            .filter(|(place, op)| place.function == entry && op.as_constant().is_none() && !op.results.is_empty());
         let takes_nothing = body.arguments.is_empty();
         edits.extend(folded.clone().filter(|_| takes_nothing).map(|(place, _)| Edit::Fold(*place)));
         for length in [64, 16, 4, 1].into_iter().filter(|&length| length == 1 || 2 * length < places.len()) {
@@ -254,14 +259,21 @@ impl Editor<'_> {
 
     fn spill(&mut self, place: Place, signed: bool) -> Option<()> {
         let narrow = self.op(place)?.results[0];
-        let ty = Some(self.program.entry()[narrow].clone()).filter(|ty| matches!(ty, Type::Scalar(Element::Int(2..64))))?;
+        let ty =
+            Some(self.program.entry()[narrow].clone()).filter(|ty| matches!(ty, Type::Scalar(Element::Int(2..64))))?;
         self.isolate(place, 1)?;
         let (mut callee, function) = (Builder::default(), &mut self.program.functions[place.function]);
         callee.parameter(ty);
         let (wide, name) = (function.new_value(Type::int(64)), format!("{}_pause", function.name));
-        let call = Op { attributes: Attributes::of("callee", Attribute::Symbol(name.clone())), ..Op::new("func.call", &[narrow], &[]) };
+        let call = Op {
+            attributes: Attributes::of("callee", Attribute::Symbol(name.clone())),
+            ..Op::new("func.call", &[narrow], &[])
+        };
         function.body.ops.pop();
-        function.body.ops.extend([call, Op::new(if signed { "arith.extsi" } else { "arith.extui" }, &[narrow], &[wide])]);
+        function
+            .body
+            .ops
+            .extend([call, Op::new(if signed { "arith.extsi" } else { "arith.extui" }, &[narrow], &[wide])]);
         self.return_only(&[wide]);
         self.program.functions.retain(|function| function.name != name);
         self.program.functions.push(Function { private: true, ..callee.finish(&name, &[]) });

@@ -39,7 +39,11 @@ pub fn exported_programs(binary: &[u8]) -> HashMap<String, Program> {
 
 fn translate(signature: &FuncType, body: &FunctionBody) -> Option<Program> {
     let mut t = Translation::default();
-    let locals = signature.params().iter().map(|ty: &ValType| Some(t.b.parameter(shape(&ty.to_string())?))).collect::<Option<Vec<_>>>()?;
+    let locals = signature
+        .params()
+        .iter()
+        .map(|ty: &ValType| Some(t.b.parameter(shape(&ty.to_string())?)))
+        .collect::<Option<Vec<_>>>()?;
     for operator in body.get_operators_reader().unwrap() {
         let constant = |name, bits| Literal::splat(&shape(name).unwrap(), bits);
         let pushed = match operator.unwrap() {
@@ -92,8 +96,21 @@ impl Translation {
         self.b.typed(name.into(), &operands, to.clone())
     }
 
-    fn with_positions(&mut self, name: &'static str, attribute: &'static str, positions: Vec<i64>, operands: &[Value], ty: Type) -> Value {
-        self.b.add(Op { attributes: Attributes::of(attribute, Attribute::Integers(positions)), ..Op::new(name, operands, &[]) }, &[ty])[0]
+    fn with_positions(
+        &mut self,
+        name: &'static str,
+        attribute: &'static str,
+        positions: Vec<i64>,
+        operands: &[Value],
+        ty: Type,
+    ) -> Value {
+        self.b.add(
+            Op {
+                attributes: Attributes::of(attribute, Attribute::Integers(positions)),
+                ..Op::new(name, operands, &[])
+            },
+            &[ty],
+        )[0]
     }
 
     /// A truth value as an `i32`, or as lanes of all ones.
@@ -105,17 +122,26 @@ impl Translation {
     /// `described` is such as `I16x8ExtendLowI8x16S` or `I8x16ExtractLaneU { lane: 3 }`.
     fn numeric(&mut self, described: &str) -> Option<Value> {
         let (name, immediates) = described.split_once(' ').unwrap_or((described, ""));
-        let positions = immediates.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect_vec();
-        let spaced: String = name.chars().flat_map(|c| c.is_uppercase().then_some(' ').into_iter().chain(c.to_lowercase())).collect();
+        let positions =
+            immediates.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect_vec();
+        let spaced: String =
+            name.chars().flat_map(|c| c.is_uppercase().then_some(' ').into_iter().chain(c.to_lowercase())).collect();
         let words = spaced.split_whitespace().collect_vec();
-        let (t, from) = (&shape(words[0]).filter(|_| !name.contains("Load") && !name.contains("Store"))?, words.iter().rev().find_map(|word| shape(word))?);
+        let (t, from) = (
+            &shape(words[0]).filter(|_| !name.contains("Load") && !name.contains("Store"))?,
+            words.iter().rev().find_map(|word| shape(word))?,
+        );
         let sign = words.iter().find(|word| ["s", "u"].contains(word)).copied().unwrap_or_default();
         let verb = words.iter().filter(|word| shape(word).is_none() && **word != sign).join("_");
         let (is_float, kind) = (t.element().is_float(), if t.element().is_float() { "f" } else { "i" });
         Some(match &*verb {
             "add" | "sub" | "mul" => self.apply::<2>(format!("arith.{verb}{kind}"), t, t),
             "div" | "rem" => self.apply::<2>(format!("arith.{verb}{sign}{kind}"), t, t),
-            "min" | "max" => self.apply::<2>(format!("arith.{verb}{}", if is_float { "imumf".into() } else { format!("{sign}i") }), t, t),
+            "min" | "max" => self.apply::<2>(
+                format!("arith.{verb}{}", if is_float { "imumf".into() } else { format!("{sign}i") }),
+                t,
+                t,
+            ),
             "and" | "or" | "xor" => self.apply::<2>(format!("arith.{verb}i"), t, t),
             "and_not" | "swizzle" => self.apply::<2>(format!("lockstep.{verb}"), t, t),
             "add_sat" | "sub_sat" => self.apply::<2>(format!("lockstep.{verb}_{sign}"), t, t),
@@ -142,7 +168,16 @@ impl Translation {
                 self.number(truth)
             }
             "eq" | "ne" | "lt" | "le" | "gt" | "ge" => {
-                let ([x, y], order) = (self.pop(t), if !is_float { sign } else if verb == "ne" { "u" } else { "o" });
+                let ([x, y], order) = (
+                    self.pop(t),
+                    if !is_float {
+                        sign
+                    } else if verb == "ne" {
+                        "u"
+                    } else {
+                        "o"
+                    },
+                );
                 let truth = self.b.compare(&format!("{order}{verb}"), x, y);
                 self.number(truth)
             }
@@ -174,7 +209,9 @@ impl Translation {
                 let operands = self.pop::<2>(t);
                 self.with_positions("vector.shuffle", "mask", positions, &operands, t.clone())
             }
-            "extend8" | "extend16" | "extend32" => self.apply::<1>("arith.extsi", &Type::int(verb[6..].parse().ok()?), t),
+            "extend8" | "extend16" | "extend32" => {
+                self.apply::<1>("arith.extsi", &Type::int(verb[6..].parse().ok()?), t)
+            }
             "extend" => self.apply::<1>(format!("arith.ext{sign}i"), &from, t),
             "wrap" => self.apply::<1>("arith.trunci", &from, t),
             "reinterpret" => self.apply::<1>("arith.bitcast", &from, t),
@@ -187,10 +224,13 @@ impl Translation {
             "promote_low" | "demote_zero" => self.apply::<1>(format!("lockstep.{verb}"), &from, t),
             "extend_low" | "extend_high" => self.apply::<1>(format!("lockstep.widen{}_{sign}", &verb[6..]), &from, t),
             "ext_add_pairwise" => self.apply::<1>(format!("lockstep.extadd_pairwise_{sign}"), &from, t),
-            "ext_mul_low" | "ext_mul_high" | "narrow" | "dot" => self.apply::<2>(format!("lockstep.{}_{sign}", verb.replace("ext_", "ext")), &from, t),
+            "ext_mul_low" | "ext_mul_high" | "narrow" | "dot" => {
+                self.apply::<2>(format!("lockstep.{}_{sign}", verb.replace("ext_", "ext")), &from, t)
+            }
             "mul_wide" => {
                 let operands = self.pop::<2>(t);
-                let halves = self.b.add(Op::new(format!("arith.mul{sign}i_extended"), &operands, &[]), &[t.clone(), t.clone()]);
+                let halves =
+                    self.b.add(Op::new(format!("arith.mul{sign}i_extended"), &operands, &[]), &[t.clone(), t.clone()]);
                 self.stack.push(halves[0]);
                 halves[1]
             }

@@ -1,0 +1,226 @@
+//! The real Go compiler: the corpus on the releases that it names, spellings, twins and reproducers.
+
+mod common;
+
+use common::{Folder, Output, in_repository};
+use itertools::Itertools;
+use std::process::Command;
+
+/// The GOROOT of a release, which is installed if it is not there.
+fn goroot(version: &str) -> String {
+    static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock();
+    Folder::new().run(&["setup", &format!("go@{version}")]).exits(0).stdout.trim().into()
+}
+
+fn pinned() -> String {
+    goroot(lockstep_targets::go::install::PINNED)
+}
+
+/// Runs a finding's command line as its reader would, with nothing of Lockstep's but the Go tree and its build cache.
+fn run_reproducer(folder: &Folder, id: &str, goroot: &str) -> Output {
+    let finding = folder.json(&format!("out/findings/{id}/finding.json"));
+    let mut command = Command::new("sh");
+    command
+        .args(["-c", finding["reproducer"]["command"].as_str().unwrap()])
+        .current_dir(folder.path(&format!("out/findings/{id}")));
+    command
+        .env("PATH", format!("{goroot}/bin:{}", std::env::var("PATH").unwrap()))
+        .env_remove("GOROOT")
+        .env("CGO_ENABLED", "0");
+    Output::of(command.env("GOCACHE", lockstep_targets::go::install::cache().unwrap().join("go-build")))
+}
+
+/// The case is a finding on that release, under its own name in the list of known issues, and its `main.go` fails.
+fn assert_reproduces(name: &str, version: &str) {
+    let (folder, goroot, case) = (Folder::new(), &goroot(version), &in_repository(&format!("corpora/go/{name}.mlir")));
+    let id = folder.run(&["check", "--json", "--goroot", goroot, "--out", "out", case]).exits(1).field("id").remove(0);
+    let output = run_reproducer(&folder, &id, goroot).exits(1);
+    assert!(
+        output.stdout.starts_with("got ") && output.stdout.contains(" want "),
+        "{name}: {}{}",
+        output.stdout,
+        output.stderr
+    );
+    assert_eq!(folder.run(&["replay", "--json", "--goroot", goroot, case]).exits(0).field("id"), [name]);
+}
+
+#[test]
+fn the_reported_bugs_of_the_pinned_release_are_findings() {
+    for name in ["79182", "56600", "int8shift", "79964", "80577", "81842"] {
+        assert_reproduces(name, lockstep_targets::go::install::PINNED);
+    }
+}
+
+#[test]
+fn fixed_bugs_are_findings_on_old_releases_only() {
+    for (name, version) in [("48807", "1.16.5"), ("50854", "1.16.5"), ("53600", "1.16.5"), ("59367", "1.20.1")] {
+        assert_reproduces(name, version);
+        Folder::new()
+            .run(&["check", "--goroot", &pinned(), &in_repository(&format!("corpora/go/{name}.mlir"))])
+            .exits(0);
+    }
+}
+
+#[test]
+fn the_whole_corpus_shows_only_known_issues_and_every_live_one() {
+    let output = Folder::new().run(&["replay", "--json", "--goroot", &pinned(), &in_repository("corpora")]).exits(0);
+    assert!(!output.field("verdict").contains(&"unsupported".into()), "{}", output.stdout);
+    let (seen, fixed) = (output.field("id"), ["48807", "50854", "53600", "59367"]);
+    let listed = lockstep::built_in_known_issues().issues.into_iter().map(|issue| issue.id);
+    assert_eq!(listed.filter(|id| !seen.contains(id)).collect_vec(), fixed);
+}
+
+const PANICS_AND_LIBRARIES: &str = "
+// INPUT: 7 : i64, 0 : i64, 1 : i8
+// INPUT: 7 : i64, 2 : i64, -1 : i8
+// INPUT: 7 : i64, 2 : i64, 1 : i8
+// INPUT: 2 : i64, 2 : i64, 1 : i8
+func.func @main(%x: i64, %y: i64, %n: i8) -> i64 {
+  %quotient = arith.divsi %x, %y : i64
+  %shifted = \"lockstep.shl\"(%quotient, %n) {signed_count} : (i64, i8) -> i64
+  %index = arith.index_cast %shifted : i64 to index
+  %cells = memref.alloca() : memref<4xi64>
+  %r = memref.load %cells[%index] : memref<4xi64>
+  return %r : i64
+}
+// -----
+func.func @cosh(%x: f32, %z: complex<f64>) -> (f32, complex<f64>) {
+  %c = math.cosh %x : f32
+  %square = complex.mul %z, %z : complex<f64>
+  return %c, %square : f32, complex<f64>
+}
+";
+
+#[test]
+fn panics_are_results_on_either_byte_order_and_on_webassembly() {
+    let folder = Folder::new();
+    let output = folder
+        .write("a.mlir", PANICS_AND_LIBRARIES)
+        .run(&["check", "--json", "--goroot", &pinned(), "-t", "go/mips", "-t", "go/wasip1", "a.mlir"])
+        .exits(0);
+    assert_eq!(output.field("verdict"), ["agree", "agree", "legal", "legal"]);
+}
+
+#[test]
+fn big_numbers_and_curves_agree() {
+    let folder = Folder::new();
+    let function = |(name, operands, result): (&str, &[usize], usize)| {
+        let [names, types] = [false, true].map(|typed| {
+            operands
+                .iter()
+                .enumerate()
+                .map(|(at, limbs)| if typed { format!("vector<{limbs}xi64>") } else { format!("%{at}") })
+                .collect_vec()
+        });
+        let (parameters, result) = (
+            names.iter().zip(&types).map(|(name, ty)| format!("{name}: {ty}")).join(", "),
+            format!("vector<{result}xi64>"),
+        );
+        format!(
+            "func.func @{name}({parameters}) -> {result} {{ %r = lockstep.{name} {} : ({}) -> {result} return %r : {result} }}\n",
+            names.join(", "),
+            types.join(", ")
+        )
+    };
+    let ops: [(&str, &[usize], usize); 9] = [
+        ("big_mul", &[48, 48], 96),
+        ("big_div", &[8, 4], 8),
+        ("big_mod", &[8, 4], 4),
+        ("big_exp", &[4, 3, 4], 4),
+        ("big_mod_inverse", &[4, 4], 4),
+        ("p224_mul", &[4, 4], 8),
+        ("p256_add", &[4, 4], 8),
+        ("p384_base_mul", &[6], 12),
+        ("p521_base_mul", &[9], 18),
+    ];
+    let output = folder
+        .write("a.mlir", ops.map(function).concat())
+        .run(&["check", "--json", "--goroot", &pinned(), "-t", "go/amd64", "a.mlir"])
+        .exits(0);
+    assert_eq!(output.field("verdict"), ["agree"; 9]);
+}
+
+#[test]
+fn every_spelling_of_generated_programs_is_valid_go() {
+    for version in ["1.16.5", lockstep_targets::go::install::PINNED] {
+        let folder = Folder::new();
+        let output = folder.run(&[
+            "fuzz",
+            "--json",
+            "--goroot",
+            &goroot(version),
+            "-t",
+            "go/amd64",
+            "--programs",
+            "2000",
+            "--seed",
+            "1",
+        ]);
+        let verdicts = &folder.json("lockstep-out/summary.json")["targets"][0]["programs"];
+        assert!(verdicts["agree"].as_u64().unwrap() > 1_500, "{verdicts}");
+        assert!(
+            ["rejected", "accepted", "unsupported", "timeout"].iter().all(|verdict| verdicts[verdict].is_null()),
+            "{}",
+            output.stdout
+        );
+    }
+}
+
+/// A Go tree whose compiler first runs a script on the source, to stand in for a faulty front end.
+fn tampered(folder: &Folder, script: &str) -> String {
+    let (real, root) = (pinned(), folder.path("go").display().to_string());
+    let tools = Output::of(Command::new(format!("{real}/bin/go")).args(["env", "GOTOOLDIR"])).stdout.trim().to_owned();
+    folder.write(
+        "go/bin/go",
+        format!(
+            "#!/bin/sh\n[ \"$1\" = env ] && printf '%s\\n' '{real}' '{root}/tools' || exec '{real}/bin/go' \"$@\"\n"
+        ),
+    );
+    folder.write(
+        "go/tools/compile",
+        format!("#!/bin/sh\nexport PATH=/usr/bin:/bin\n{script}\nexec '{tools}/compile' \"$@\"\n"),
+    );
+    std::os::unix::fs::symlink(format!("{tools}/link"), folder.path("go/tools/link")).unwrap();
+    Output::of(Command::new("chmod").args(["-R", "+x", &root])).exits(0);
+    root
+}
+
+const PRODUCTS: &str =
+    "// TARGET: go/amd64\nfunc.func @main(%x: f64, %y: f64) -> f64 { %r = arith.mulf %x, %y : f64 return %r : f64 }";
+
+#[test]
+fn a_compiler_that_takes_an_ill_typed_twin_is_caught() {
+    let folder = Folder::new();
+    let goroot = tampered(&folder, "sed -i 's/float32(/float64(/' main.go");
+    assert_eq!(
+        folder
+            .write("a.mlir", PRODUCTS)
+            .run(&["check", "--json", "--goroot", &goroot, "a.mlir"])
+            .exits(1)
+            .field("verdict"),
+        ["accepted"]
+    );
+}
+
+#[test]
+fn a_build_that_fails_is_split_down_to_the_guilty_program() {
+    let folder = Folder::new();
+    let goroot =
+        tampered(&folder, "if grep -q 'math.Cbrt' main.go; then echo 'main.go:1:1: no cube roots' >&2; exit 2; fi");
+    let output = folder
+        .run(&["fuzz", "--json", "--goroot", &goroot, "-t", "go/amd64", "--programs", "600", "--seed", "1"])
+        .exits(1);
+    let rejected = output.records().into_iter().filter(|record| record["verdict"] == "rejected").collect_vec();
+    assert!(rejected.len() == 1 && rejected[0]["case"].as_str().unwrap().contains("math.cbrt"), "{}", output.stdout);
+    assert!(folder.json("lockstep-out/summary.json")["targets"][0]["programs"]["agree"].as_u64().unwrap() > 450);
+}
+
+#[test]
+fn setup_says_what_to_do_without_a_conda_tool() {
+    let folder = Folder::new();
+    let output =
+        Output::of(folder.command(&["setup", "go@1.22.5"]).env("PATH", "").env("LOCKSTEP_CACHE", "cache")).exits(2);
+    assert!(output.stderr.contains("micromamba") && output.stderr.contains("--goroot"), "{}", output.stderr);
+    assert!(folder.run(&["setup", "go@../x"]).exits(2).stderr.contains("not a Go version"));
+}
