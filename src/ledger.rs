@@ -101,8 +101,9 @@ impl<'a> Ledger<'a> {
 /// the targets in the same way.
 fn is_variation(new: &Finding, old: &Finding) -> bool {
     let includes = |all: &[String], some: &[String]| some.iter().all(|item| all.contains(item));
-    let splits_alike =
-        !new.agreeing.is_empty() && includes(&old.failing, &new.failing) && includes(&new.failing, &old.failing);
+    let meets = |one: &[String], other: &[String]| one.iter().any(|target| other.contains(target));
+    let contradicts = meets(&new.failing, &old.agreeing) || meets(&new.agreeing, &old.failing);
+    let splits_alike = meets(&new.failing, &old.failing) && meets(&new.agreeing, &old.agreeing) && !contradicts;
     !old.known
         && old.verdict == new.verdict
         && splits_alike

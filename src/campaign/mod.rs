@@ -19,6 +19,8 @@ use std::time::Instant;
 /// Compilers recurse over their input, and so does the reference.
 pub const STACK_SIZE: usize = 64 << 20;
 
+const MAX_COLD_STARTS: usize = 2;
+
 /// What to run, and for how long.
 pub struct Campaign<'a> {
     /// Targets that are ready.
@@ -148,12 +150,15 @@ impl<'a> Clerk<'a> {
         tell(Event::Progress(&self.summary))
     }
 
-    /// The targets to try a new finding on. Once time is up, none is started just for that.
+    /// The targets to try a new finding on. A first build can take many seconds, so against the clock only a few
+    /// targets are started just for that.
     fn others(&self) -> Vec<Entry> {
-        let is_cheap = |(entry, totals): &(&Entry, &TargetSummary)| {
+        let is_warm = |&(entry, totals): &(&Entry, &TargetSummary)| {
             entry.target.compiler().is_linked_in || !totals.programs.is_empty()
         };
         let all = self.campaign.targets.iter().zip(&self.summary.targets);
-        all.filter(|target| !self.campaign.stops() || is_cheap(target)).map(|(entry, _)| entry.clone()).collect()
+        let is_hurried = self.campaign.deadline.is_some() || self.campaign.stops();
+        let takes_all = !is_hurried || all.clone().filter(|target| !is_warm(target)).count() <= MAX_COLD_STARTS;
+        all.filter(|target| takes_all || is_warm(target)).map(|(entry, _)| entry.clone()).collect()
     }
 }

@@ -61,7 +61,10 @@ impl Process {
         loop {
             match self.read(&mut buffer, cpu_limit) {
                 Ok(0) => {
-                    return Ok(Ok((self.child.wait()?, String::from_utf8_lossy(&output).into_owned() + &self.errors())));
+                    return Ok(Ok((
+                        self.child.wait()?,
+                        String::from_utf8_lossy(&output).into_owned() + &self.errors(),
+                    )));
                 }
                 Ok(count) => output.extend(&buffer[..count]),
                 Err(failure) => return Ok(Err(failure)),

@@ -29,7 +29,7 @@ proptest! {
     }
 
     #[test]
-    fn programs_end_and_the_reference_allows_its_own_results(seed: u64, contract in prop::sample::select(&[&contract::WASM, &contract::GO][..])) {
+    fn programs_end_and_the_reference_allows_its_own_results(seed: u64, contract in prop::sample::select(vec![&contract::WASM, &contract::GO])) {
         let Sample { program, inputs } = Sample::from_seed(&EVERYTHING, seed);
         let trial = Trial::new(program, inputs, contract, STEPS)?;
         prop_assert_eq!(trial.endless, 0);

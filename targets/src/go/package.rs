@@ -142,7 +142,7 @@ fn ulps_allowed(program: &Program) -> u32 {
 fn expect_values(call: &str, values: &[Literal], signs: &[bool], ulps: u32) -> String {
     let names = |prefix| {
         (0..values.len())
-            .map(|at| if values.len() == 1 { format!("{prefix}") } else { format!("{prefix}{at}") })
+            .map(|at| if values.len() == 1 { String::from(prefix) } else { format!("{prefix}{at}") })
             .join(", ")
     };
     let (got, want, wanted) =
