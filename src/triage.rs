@@ -4,7 +4,7 @@ use crate::compare::{Comparison, compare};
 use itertools::Itertools;
 use lockstep_generate::Sample;
 use lockstep_generate::reduce::Reduction;
-use lockstep_interp::{Trial, Verdict};
+use lockstep_interp::{MAX_STEPS, Trial, Verdict};
 use lockstep_targets::{Sessions, Target};
 
 /// Each candidate that hangs costs seconds, so a hang is reduced only this far.
@@ -35,11 +35,11 @@ pub fn reduce(
     failures: &[(&Trial, &Comparison)],
 ) -> anyhow::Result<Vec<Reduced>> {
     let (compiler, modes) = (target.compiler(), target.modes().len());
-    let start = |&(trial, comparison): &(&Trial, &Comparison)| {
-        let reduction = Reduction::new(trial, comparison.judgement.row, compiler.contract);
-        Progress { reduction, comparison: comparison.clone(), rounds: 0 }
-    };
-    let mut all = failures.iter().map(start).collect_vec();
+    let mut all = Vec::new();
+    for &(trial, comparison) in failures {
+        let reduction = Reduction::new(trial, failing_row(sessions, target, trial, comparison)?, compiler.contract);
+        all.push(Progress { reduction, comparison: comparison.clone(), rounds: 0 });
+    }
     loop {
         let propose = |progress: &mut Progress| match progress.comparison.verdict() {
             Verdict::Timeout if progress.rounds >= MAX_ROUNDS_FOR_A_HANG => Vec::new(),
@@ -58,15 +58,38 @@ pub fn reduce(
                 .zip(&mut comparisons)
                 .filter(|(_, comparison)| comparison.fails_like(&progress.comparison))
                 .collect_vec();
-            if let Some(chosen) = progress
-                .reduction
-                .adopt(failed.iter().map(|((trial, _), comparison)| (*trial, comparison.judgement.row)))
-            {
+            let mut located = Vec::new();
+            for (&(trial, _), comparison) in failed.iter().map(|(run, comparison)| (*run, comparison)) {
+                located.push((trial, failing_row(sessions, target, trial, comparison)?));
+            }
+            if let Some(chosen) = progress.reduction.adopt(located.into_iter()) {
                 progress.comparison = failed[chosen].1.clone();
             }
             progress.rounds += 1;
         }
     }
+}
+
+/// A crash or a hang does not say which input it was on, so that is found by halving.
+fn failing_row(
+    sessions: &mut Sessions,
+    target: &dyn Target,
+    trial: &Trial,
+    comparison: &Comparison,
+) -> anyhow::Result<usize> {
+    if !matches!(comparison.verdict(), Verdict::Crash | Verdict::Timeout) {
+        return Ok(comparison.judgement.row);
+    }
+    // The first row alone is tried first: a crash of the compiler shows on any row.
+    let (mut rows, mut middle) = (0..trial.inputs.rows, 1);
+    while rows.len() > 1 {
+        let inputs = trial.inputs.select(&(rows.start..middle).collect_vec());
+        let half = Trial::new(trial.program.clone(), inputs, target.compiler().contract, MAX_STEPS)?;
+        let fails = compare(sessions, target, &[(&half, comparison.mode)])?[0].fails_like(comparison);
+        rows = if fails { rows.start..middle } else { middle..rows.end };
+        middle = rows.start.midpoint(rows.end);
+    }
+    Ok(rows.start)
 }
 
 impl Progress {

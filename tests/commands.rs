@@ -207,3 +207,12 @@ fn reduce_takes_an_artifact_of_cargo_fuzz() {
         .exits(1);
     assert!(output.stdout.contains("arith.minsi"), "{}", output.stdout);
 }
+
+#[test]
+fn a_crash_is_reduced_on_the_input_that_causes_it() {
+    let case = in_repository("corpora/cranelift/x64-unaligned-compare-load.mlir");
+    let folder = Folder::new();
+    let reduced = folder.run(&["reduce", &case]).exits(1).stdout;
+    assert!(reduced.contains("// INPUT: 1 : index"), "{reduced}");
+    folder.write("a.mlir", reduced).run(&["check", "a.mlir"]).exits(1);
+}

@@ -12,7 +12,7 @@ mod runtime;
 
 use crate::catalog::Entry;
 use crate::{Compiler, Execution, Failure, Job, Reproducer, Session, Target, wire};
-use anyhow::bail;
+use anyhow::ensure;
 use cranelift_codegen::ir::{ExternalName, LibCall, Signature};
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::{Context, verify_function};
@@ -83,13 +83,12 @@ impl Target for Cranelift {
             trampolines: FxHashMap::default(),
             runner: Runner::new(arch, level)?,
         };
-        for probe in lockstep_interp::parse(include_str!("probe.mlir")) {
+        for probe in
+            lockstep_interp::parse(include_str!("probe.mlir")).into_iter().take(1 + usize::from(session.has_vectors))
+        {
             let probe = probe?;
-            if let Err(Failure::Crash(_)) =
-                session.execute(Job { program: &probe.program, inputs: &probe.inputs(), mode: 0 })?
-            {
-                bail!("neither this CPU nor this version of qemu-{} runs {} code", arch.name, level.name);
-            }
+            let runs = session.execute(Job { program: &probe.program, inputs: &probe.inputs(), mode: 0 })?.is_ok();
+            ensure!(runs, "neither this CPU nor this version of qemu-{} runs {} code", arch.name, level.name);
         }
         Ok(Box::new(session))
     }

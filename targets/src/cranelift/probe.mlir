@@ -1,5 +1,5 @@
 // Between them, these ops use an instruction of each optional feature that Cranelift is ever given. A machine or an
-// emulator that cannot run them is left out, so that its gaps never become findings.
+// emulator that cannot run them is left out, so that its gaps never become findings. The second case needs vectors.
 // INPUT: 5 : i64, 2.5 : f64
 func.func @main(%x: i64, %f: f64) -> (i64, f64) {
   %zeros = math.ctlz %x : i64
