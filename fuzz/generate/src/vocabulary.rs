@@ -59,7 +59,7 @@ impl Form {
             b.add(Op { attributes: attributes.clone(), ..op }, &self.results)
         };
         let results = (0..constants.len().max(1)).flat_map(apply).collect_vec();
-        Program { functions: vec![b.finish("main", &results)] }
+        Program { functions: vec![b.finish("main", &results)], ..Program::default() }
     }
 }
 

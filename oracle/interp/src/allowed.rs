@@ -1,5 +1,6 @@
 //! The set of values that a contract allows for one element.
 
+use crate::any_order::Terms;
 use crate::{Liberties, Liberty};
 use itertools::Itertools;
 use lockstep_ir::{Element, Float};
@@ -32,11 +33,13 @@ pub struct Allowed {
     pub liberties: Liberties,
     /// Pairs of factors whose exact product may stand in for this value in a sum.
     pub products: Vec<[Allowed; 2]>,
+    /// The terms that this value is a sum of, where the contract lets them be regrouped with later ones.
+    pub terms: Option<Box<Terms>>,
 }
 
 impl Allowed {
     pub fn new(set: Set, liberties: Liberties) -> Allowed {
-        Allowed { set, nan: false, liberties, products: Vec::new() }
+        Allowed { set, nan: false, liberties, products: Vec::new(), terms: None }
     }
 
     pub fn exactly(bits: u128) -> Allowed {
@@ -50,6 +53,24 @@ impl Allowed {
     pub fn complex(parts: [Allowed; 2]) -> Allowed {
         let liberties = parts[0].liberties | parts[1].liberties;
         Allowed::new(Set::Parts(parts.into()), liberties)
+    }
+
+    /// The floats from the one nearest to `low` to the one nearest to `high`, with both zeros if either.
+    pub fn range(format: Float, [low, high]: [f64; 2], liberties: Liberties) -> Allowed {
+        let rank = |end: f64, zero: f64| match format.round(end) {
+            0.0 => format.rank(format.encode(zero)),
+            rounded if rounded.is_nan() => end.signum() as i128 * (1 << 64),
+            rounded => format.rank(format.encode(rounded)),
+        };
+        let range = Allowed::new(Set::Few(Bits::new()), liberties).spanning(format, (rank(low, -0.0), rank(high, 0.0)));
+        range.single().map_or(range, Allowed::exactly)
+    }
+
+    /// The floats from the one at or below `low` to the one at or above `high`.
+    pub fn enclosing(format: Float, [low, high]: [f64; 2]) -> Allowed {
+        let [below, above] = [low, high].map(|end| format.rank(format.encode(end)));
+        let ranks = (below - i128::from(format.round(low) > low), above + i128::from(format.round(high) < high));
+        Allowed::new(Set::Few(Bits::new()), Liberties::default()).spanning(format, ranks)
     }
 
     /// The smallest set that can be represented and holds these values. With `frees_nan`, one NaN stands for all.
@@ -107,6 +128,11 @@ impl Allowed {
         }
     }
 
+    /// The least and the greatest number in a set of floats.
+    pub fn ends(&self, format: Float) -> Option<[f64; 2]> {
+        self.bounds(format).map(|(low, high)| [low, high].map(|rank| format.decode(format.at_rank(rank))))
+    }
+
     /// Adds the floats from `low` to `high`, and all between them and those already allowed.
     pub fn spanning(mut self, format: Float, (low, high): (i128, i128)) -> Allowed {
         if self.set != Set::Any {
@@ -136,8 +162,11 @@ impl Allowed {
     }
 
     /// The floats that either set allows. If `other` adds any, that is put down to `liberty`.
-    pub fn union(mut self, other: Allowed, format: Float, liberty: Liberty) -> Allowed {
-        if (&self.set, self.nan) == (&other.set, other.nan) {
+    pub fn union(mut self, other: Allowed, format: Float, liberty: impl Into<Liberties>) -> Allowed {
+        let has = |bits: &u128| self.contains(Element::Float(format), *bits);
+        if (&self.set, self.nan) == (&other.set, other.nan)
+            || matches!(&other.set, Set::Few(more) if (self.nan || !other.nan) && more.iter().all(has))
+        {
             return self;
         }
         let (liberties, nan) = (self.liberties | other.liberties | liberty, self.nan || other.nan);

@@ -1,7 +1,7 @@
 //! A value of the program on every row: its bits, or the sets that they may come from.
 
 use crate::allowed::Allowed;
-use lockstep_ir::{Type, Words};
+use lockstep_ir::{Column, Type, Words};
 
 #[derive(Clone, Debug)]
 pub enum Cells {
@@ -38,6 +38,11 @@ impl Batch {
     pub fn words(&self) -> &Words {
         let Cells::Exact(words) = &self.cells else { unreachable!("an exact run has only exact batches") };
         words
+    }
+
+    pub fn into_column(self) -> Column {
+        let Cells::Exact(words) = self.cells else { unreachable!("an exact run has only exact batches") };
+        Column { ty: self.ty, words }
     }
 
     #[inline]

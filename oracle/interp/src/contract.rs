@@ -2,8 +2,12 @@
 //!
 //! `docs/contracts.md` gives the source of every entry.
 
+use crate::Liberties;
+use crate::allowed::Allowed;
+use lockstep_ir::{Element, Float, Program};
+
 /// What one compiler promises about arithmetic.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Contract {
     /// The contract's name.
     pub name: &'static str,
@@ -21,6 +25,20 @@ pub struct Contract {
     pub moves_keep_nan_bits: bool,
     /// Whether a product may go into a sum unrounded, unless a `lockstep.round` stands between them.
     pub fuses: bool,
+    /// Whether a subnormal operand or result may count as zero.
+    pub flushes_subnormals: bool,
+    /// Whether floats narrower than `f32` may stay unrounded from one op to the next.
+    pub excess_precision: bool,
+    /// Whether separate sums and products may be regrouped and multiplied out. One reduction's order is always free.
+    pub reassociates: bool,
+    /// Whether `x / y` may be computed as `x * (1 / y)`.
+    pub uses_reciprocals: bool,
+    /// Whether a minimum or a maximum may pass over NaN, and pick either zero.
+    pub orders_nan_freely: bool,
+    /// A narrower format in which any `f32` may be kept and computed. No compiler may do this unasked.
+    pub narrows_to: Option<Float>,
+    /// How many steps a computed quantized result may be from the nearest one.
+    pub quantized_steps: u32,
     /// The error allowed to library functions that `budgets` does not name.
     pub default_budget: Budget,
     /// The error allowed to `sin`, `cos` and `tan` in reducing their operand, in units in the last place of the angle.
@@ -66,6 +84,29 @@ impl Contract {
     pub fn budget(&self, op: &str) -> Budget {
         self.budgets.iter().find(|(name, _)| *name == op).map_or(self.default_budget, |&(_, budget)| budget)
     }
+
+    /// The contract of a program's own dialect, for when no target names one.
+    pub fn of_dialect(program: &Program) -> &'static Contract {
+        let dialects = [
+            ("tfl.", &LITERT),
+            ("tf.", &TENSORFLOW),
+            ("stablehlo.", &STABLEHLO),
+            ("mhlo.", &STABLEHLO),
+            ("chlo.", &STABLEHLO),
+        ];
+        dialects
+            .into_iter()
+            .find(|(prefix, _)| program.ops().any(|op| op.name.starts_with(prefix)))
+            .map_or(&MLIR, |(_, contract)| contract)
+    }
+
+    /// What a value with these bits may be when it is next looked at.
+    pub(crate) fn allow(&self, element: Element, bits: u128) -> Allowed {
+        self.narrowed(
+            Allowed::of(element, smallvec::smallvec![bits], !self.moves_keep_nan_bits, Liberties::default()),
+            element,
+        )
+    }
 }
 
 /// MLIR's own meaning, for a program that names no target.
@@ -78,6 +119,13 @@ pub static MLIR: Contract = Contract {
     negative_shift_traps: false,
     moves_keep_nan_bits: true,
     fuses: false,
+    flushes_subnormals: false,
+    excess_precision: false,
+    reassociates: false,
+    uses_reciprocals: false,
+    orders_nan_freely: false,
+    narrows_to: None,
+    quantized_steps: 0,
     default_budget: Budget { ulps: 4, operand_ulps: 0 },
     angle_ulps: 0,
     budgets: &[],
@@ -92,6 +140,27 @@ pub static WASM: Contract = Contract {
     long_shift: LongShift::Wraps,
     ..MLIR
 };
+
+/// StableHLO as XLA and IREE compile it. `docs/tensors.md` gives the sources of this contract and the next two.
+pub static STABLEHLO: Contract = Contract {
+    name: "stablehlo",
+    moves_keep_nan_bits: false,
+    fuses: true,
+    flushes_subnormals: true,
+    excess_precision: true,
+    uses_reciprocals: true,
+    orders_nan_freely: true,
+    quantized_steps: 1,
+    default_budget: Budget { ulps: 20, operand_ulps: 0 },
+    ..MLIR
+};
+
+/// TensorFlow's kernels and Grappler.
+pub static TENSORFLOW: Contract =
+    Contract { name: "tensorflow", division_by_zero: Settled::Trap, reassociates: true, ..STABLEHLO };
+
+/// LiteRT's kernels and its converter.
+pub static LITERT: Contract = Contract { name: "litert", ..TENSORFLOW };
 
 /// The Go specification.
 pub static GO: Contract = Contract {

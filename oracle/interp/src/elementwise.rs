@@ -36,7 +36,7 @@ impl Machine<'_> {
                 for (index, fault) in lanes.faults {
                     match fault {
                         Fault::Trap(trap) => self.end(index / count, Fate::Trapped(trap)),
-                        Fault::Open => self.open[index / count] |= self.live[index / count],
+                        Fault::Open | Fault::Customary(_) => self.open[index / count] |= self.live[index / count],
                         Fault::EitherZero => {}
                     }
                 }

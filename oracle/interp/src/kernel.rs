@@ -14,6 +14,8 @@ pub enum Fault {
     Trap(Trap),
     /// Any value is allowed.
     Open,
+    /// Any value is allowed, and the reference gives this one.
+    Customary(u128),
     /// Either zero is allowed.
     EitherZero,
 }
@@ -21,11 +23,11 @@ pub enum Fault {
 impl Settled {
     /// Applies the contract to a case that has no mathematical result.
     #[inline]
-    pub(crate) fn give<T>(self, trap: Trap, natural: T) -> Result<T, Fault> {
+    pub(crate) fn give(self, trap: Trap, natural: u128) -> Result<u128, Fault> {
         match self {
             Settled::Trap => Err(Fault::Trap(trap)),
             Settled::Natural => Ok(natural),
-            Settled::Open => Err(Fault::Open),
+            Settled::Open => Err(Fault::Customary(natural)),
         }
     }
 }
@@ -124,7 +126,7 @@ impl Lanes<'_> {
         let mut compute = |index, bits| {
             function(bits).bits(result).unwrap_or_else(|fault| {
                 faults.push((index, fault));
-                0
+                if let Fault::Customary(bits) = fault { bits } else { 0 }
             })
         };
         let narrow = operands.map(|words| if let Words::Narrow(words) = words { &words[..] } else { &[] });

@@ -19,21 +19,39 @@
 //! ```
 
 mod allowed;
+mod any_order;
 mod batch;
 pub mod contract;
+mod dialects;
 mod elementwise;
+mod equiv;
+mod evaluate;
+mod host;
 mod kernel;
+mod liberal;
 mod liberty;
+mod lower;
 mod machine;
 mod ops;
+mod run;
+mod sample;
 mod sets;
+mod slot;
+mod tensor;
 mod trial;
 mod verdict;
 
 pub use contract::Contract;
+pub use dialects::grid::replicas;
+pub use dialects::op_table;
+pub use equiv::{Comparison, Counterexample, Equiv};
+pub use evaluate::{Evaluation, Evaluator};
 pub use liberty::{Liberties, Liberty};
 use lockstep_ir::{Case, Program};
+pub use lower::{Lowered, Packing};
 pub use ops::Ops;
+pub use run::{Refusal, check_support, has_tensors};
+pub use sample::Sampler;
 pub use trial::{Judgement, MAX_STEPS, Trial, Unsupported};
 pub use verdict::{Tally, Verdict};
 

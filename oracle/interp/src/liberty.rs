@@ -15,15 +15,39 @@ pub enum Liberty {
     Accuracy,
     /// A case for which the contract gives no result.
     Open,
+    /// The order of a sum or a product of many numbers.
+    Order,
+    /// A subnormal number that is read or written as zero.
+    Flushing,
+    /// A narrow float that is kept unrounded between ops.
+    ExcessPrecision,
+    /// Separate sums and products that are regrouped or multiplied out.
+    Reassociation,
+    /// A quotient that is computed as a product with the reciprocal.
+    Reciprocal,
+    /// A minimum or a maximum that passes over NaN.
+    NanOrder,
+    /// A quantized result that is a step away from the nearest.
+    QuantizedRounding,
+    /// An `f32` that is kept in a narrower format, because the user asked for that.
+    Narrowing,
 }
 
 impl Liberty {
-    const NAMED: [(Liberty, &str); 5] = [
+    const NAMED: [(Liberty, &str); 13] = [
         (Liberty::NanBits, "nan-bits"),
         (Liberty::ZeroSign, "zero-sign"),
         (Liberty::FusedMultiplyAdd, "fused-multiply-add"),
         (Liberty::Accuracy, "ulp-budget"),
         (Liberty::Open, "left-open"),
+        (Liberty::Order, "reduction-order"),
+        (Liberty::Flushing, "flush-subnormals"),
+        (Liberty::ExcessPrecision, "excess-precision"),
+        (Liberty::Reassociation, "reassociation"),
+        (Liberty::Reciprocal, "reciprocal"),
+        (Liberty::NanOrder, "nan-order"),
+        (Liberty::QuantizedRounding, "quantized-rounding"),
+        (Liberty::Narrowing, "narrowing"),
     ];
 }
 
@@ -32,6 +56,8 @@ impl Liberty {
 pub struct Liberties(u16);
 
 impl Liberties {
+    pub(crate) const NONE: Liberties = Liberties(0);
+
     /// Whether the set has this liberty.
     pub fn contains(self, liberty: Liberty) -> bool {
         self.0 & Liberties::from(liberty).0 != 0

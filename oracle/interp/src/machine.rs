@@ -1,12 +1,15 @@
 //! Runs a program on all rows at once. Rows that take another branch, or have trapped, are masked out.
 
+use crate::Contract;
 use crate::allowed::Allowed;
 use crate::batch::{Batch, Cells};
-use crate::ops::{self, Meaning};
-use crate::{Contract, Liberties};
+use crate::dialects::grid::Grid;
+use crate::host::Halt;
+use crate::ops::{self, Known, Meaning};
+pub use crate::slot::Slot;
+use crate::tensor::{Goal, Mode};
 use lockstep_ir::{Function, Op, Program, Region, Table, Trap, Type, Value, Words};
 use rustc_hash::FxHashMap;
-use std::cell::RefCell;
 use std::rc::Rc;
 
 /// How deep calls and regions may nest at run time.
@@ -21,6 +24,8 @@ pub enum Fate {
     Undecided,
     /// The row went over the limit of steps or of depth.
     Endless,
+    /// A tensor op could not go on, for the reason in [`Machine::halt`].
+    Halted,
 }
 
 /// Whether a run computes the reference's own bits, or everything that the contract allows.
@@ -30,40 +35,17 @@ pub enum Precision {
     Sets,
 }
 
-/// What an SSA value holds.
-#[derive(Clone, Debug)]
-pub enum Slot {
-    Data(Rc<Batch>),
-    Memory(Rc<RefCell<Batch>>),
-}
-
-impl Slot {
-    pub fn data(&self) -> &Batch {
-        let Slot::Data(batch) = self else { unreachable!("the verifier keeps memory out of arithmetic") };
-        batch
-    }
-
-    pub fn memory(&self) -> &RefCell<Batch> {
-        let Slot::Memory(memory) = self else { unreachable!("the verifier checks that this is memory") };
-        memory
-    }
-}
-
-impl From<Batch> for Slot {
-    fn from(batch: Batch) -> Slot {
-        if batch.ty.is_memory() { Slot::Memory(Rc::new(batch.into())) } else { Slot::Data(batch.into()) }
-    }
-}
-
 /// The values of one call.
 pub struct Frame<'a> {
     pub function: &'a Function,
     pub slots: Vec<Option<Slot>>,
+    /// The values to drop after each op of the function's body, if any are dropped.
+    pub last_uses: Vec<Vec<Value>>,
 }
 
 impl<'a> Frame<'a> {
     pub fn new(function: &'a Function) -> Frame<'a> {
-        Frame { function, slots: vec![None; function.types.len()] }
+        Frame { function, slots: vec![None; function.types.len()], last_uses: Vec::new() }
     }
 
     pub fn slot(&self, value: Value) -> &Slot {
@@ -89,8 +71,8 @@ impl<'a> Frame<'a> {
 }
 
 pub struct Machine<'a> {
-    program: &'a Program,
-    symbols: FxHashMap<&'a str, usize>,
+    pub program: &'a Program,
+    pub symbols: FxHashMap<&'a str, usize>,
     pub contract: &'a Contract,
     pub precision: Precision,
     pub rows: usize,
@@ -100,14 +82,39 @@ pub struct Machine<'a> {
     /// The rows of an exact run on which the contract left something open, so that their bits prove nothing.
     pub open: Vec<bool>,
     steps_left: Vec<usize>,
-    depth: usize,
+    pub depth: usize,
+    /// The rest serves tensor ops, which run on one row at a time.
+    pub mode: Rc<Mode>,
+    pub halt: Option<Halt>,
+    /// Whether the running region works on vectors where it declares scalars.
+    pub widened: bool,
+    pub variables: FxHashMap<Rc<str>, Slot>,
+    pub grid: Grid,
 }
 
 impl<'a> Machine<'a> {
     pub fn new(program: &'a Program, contract: &'a Contract, precision: Precision, rows: usize, steps: usize) -> Self {
         let (live, fates, open) = (vec![true; rows], vec![Fate::Running; rows], vec![false; rows]);
         let (symbols, steps_left) = (program.symbols(), vec![steps; rows]);
-        Machine { program, symbols, contract, precision, rows, live, fates, open, steps_left, depth: 0 }
+        let mode = Mode::new(if precision == Precision::Exact { Goal::Bits } else { Goal::Sets }, contract, steps);
+        let (depth, halt, widened, variables, grid) = (0, None, false, FxHashMap::default(), Grid::new(1, 1));
+        Machine {
+            program,
+            symbols,
+            contract,
+            precision,
+            rows,
+            live,
+            fates,
+            open,
+            steps_left,
+            depth,
+            mode,
+            halt,
+            widened,
+            variables,
+            grid,
+        }
     }
 
     /// Runs the entry function. The frame keeps the last value of everything in it.
@@ -121,33 +128,58 @@ impl<'a> Machine<'a> {
 
     pub fn call(&mut self, name: &str, arguments: Vec<Slot>) -> Vec<Slot> {
         let function = &self.program.functions[self.symbols[name]];
-        self.region(&mut Frame::new(function), &function.body, arguments)
+        self.region(&mut Frame::dropping(function), &function.body, arguments)
     }
 
     /// Runs a region on the live rows, and gives the operands of its terminator.
     pub fn region(&mut self, frame: &mut Frame, region: &Region, arguments: Vec<Slot>) -> Vec<Slot> {
         self.charge(region.ops.len());
         if !self.any_live() {
-            return frame.function.types_of(region.yielded()).map(|ty| self.splat(ty, 0).into()).collect();
+            return self.placeholders(frame, region);
         }
         self.depth += 1;
         frame.define(&region.arguments, arguments);
-        for op in region.statements() {
-            let results = match &ops::definition(&op.name).meaning {
-                Meaning::Elementwise(meaning) => {
-                    let operands: Vec<_> = op.operands.iter().map(|&value| frame.slot(value).data()).collect();
-                    let result =
-                        |(at, ty)| self.elementwise(&op.name, meaning, at, &operands, ty, &op.attributes).into();
-                    frame.function.types_of(&op.results).enumerate().map(result).collect()
-                }
-                Meaning::Value(meaning) => vec![meaning(self, frame, op).into()],
-                Meaning::Effect(meaning) => meaning(self, frame, op),
-                Meaning::Terminator => unreachable!("the verifier keeps terminators last"),
+        let drops = !frame.last_uses.is_empty() && std::ptr::eq(region, &frame.function.body);
+        for (position, op) in region.statements().iter().enumerate() {
+            let results = match ops::lookup(&op.name).expect("a program with an unknown op is never run") {
+                Known::Scalar(definition) => self.scalar_op(&definition.meaning, frame, op),
+                Known::Tensor(definition) => self.tensor_op(definition, frame, op),
             };
+            if self.rows == 1 && !self.live[0] {
+                self.depth -= 1;
+                return self.placeholders(frame, region);
+            }
             frame.define(&op.results, results);
+            if drops {
+                frame.last_uses[position].iter().for_each(|value| frame.slots[value.index()] = None);
+            }
         }
         self.depth -= 1;
         frame.slots(region.yielded())
+    }
+
+    #[inline]
+    fn scalar_op(&mut self, meaning: &Meaning, frame: &mut Frame, op: &Op) -> Vec<Slot> {
+        match meaning {
+            Meaning::Elementwise(meaning) => {
+                let operands: Vec<_> = op.operands.iter().map(|&value| frame.slot(value).data()).collect();
+                let result = |(at, ty)| self.elementwise(&op.name, meaning, at, &operands, ty, &op.attributes).into();
+                frame.function.types_of(&op.results).enumerate().map(result).collect()
+            }
+            Meaning::Value(meaning) => vec![meaning(self, frame, op).into()],
+            Meaning::Effect(meaning) => meaning(self, frame, op),
+            Meaning::Terminator => unreachable!("the verifier keeps terminators last"),
+        }
+    }
+
+    /// What a region gives when no row gets through it.
+    fn placeholders(&self, frame: &Frame, region: &Region) -> Vec<Slot> {
+        frame.function.types_of(region.yielded()).map(|ty| self.placeholder(ty)).collect()
+    }
+
+    /// A value that no live row will read. Tensors need none, since their one row has ended.
+    pub fn placeholder(&self, ty: &Type) -> Slot {
+        if ty.is_plain() && !ty.is_tensor() { self.splat(ty, 0).into() } else { Slot::Token }
     }
 
     fn charge(&mut self, steps: usize) {
@@ -200,7 +232,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn allowed(&self, ty: &Type, bits: u128) -> Allowed {
-        Allowed::of(ty.element(), smallvec::smallvec![bits], !self.contract.moves_keep_nan_bits, Liberties::default())
+        self.contract.allow(ty.element(), bits)
     }
 
     /// The same bits in every element of every row.

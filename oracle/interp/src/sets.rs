@@ -12,6 +12,9 @@ use itertools::Itertools;
 use lockstep_ir::{Attributes, Element, Float, Words};
 use smallvec::{SmallVec, smallvec};
 
+/// The most that any budget allows in a format narrower than `f32`, whose functions are computed in `f32`.
+const NARROW_ULPS: u32 = 2;
+
 /// One result of one op.
 pub struct Application<'a> {
     pub name: &'a str,
@@ -22,7 +25,7 @@ pub struct Application<'a> {
     pub contract: &'a Contract,
 }
 
-type Operands<'a> = [(&'a [Allowed], Element)];
+pub type Operands<'a> = [(&'a [Allowed], Element)];
 
 /// The sets of one element's operands.
 type Sets<'a> = SmallVec<[&'a Allowed; 3]>;
@@ -30,6 +33,20 @@ type Sets<'a> = SmallVec<[&'a Allowed; 3]>;
 impl Application<'_> {
     /// Gives the set of each element, and the elements that end their row.
     pub fn apply(&self, operands: &Operands) -> (Vec<Allowed>, Vec<(usize, Fate)>) {
+        if !self.contract.is_liberal() {
+            return self.apply_strictly(operands);
+        }
+        let read = operands
+            .iter()
+            .map(|&(sets, element)| (sets.iter().map(|set| self.as_read(set, element)).collect_vec(), element))
+            .collect_vec();
+        let operands = &read.iter().map(|(sets, element)| (&sets[..], *element)).collect_vec();
+        let (mut results, fates) = self.apply_strictly(operands);
+        self.take_liberties(&mut results, operands);
+        (results, fates)
+    }
+
+    fn apply_strictly(&self, operands: &Operands) -> (Vec<Allowed>, Vec<(usize, Fate)>) {
         let (mut results, fates) = self.sample(operands);
         let fuses = self.contract.fuses && self.meaning.fusion != Fusion::None;
         if fuses || self.meaning.approximate {
@@ -43,7 +60,7 @@ impl Application<'_> {
     }
 
     /// What the kernel gives on the operands' sets.
-    fn sample(&self, operands: &Operands) -> (Vec<Allowed>, Vec<(usize, Fate)>) {
+    pub(crate) fn sample(&self, operands: &Operands) -> (Vec<Allowed>, Vec<(usize, Fate)>) {
         let sets = |index: usize| operands.iter().map(|(sets, _)| &sets[index]).collect::<Sets>();
         let (mut columns, mut ends) = (vec![Vec::new(); operands.len()], Vec::new());
         for index in 0..operands[0].0.len() {
@@ -82,10 +99,24 @@ impl Application<'_> {
         let mut samples = match &set.set {
             _ if set.nan && self.meaning.nature == Nature::Reinterprets => return Bits::new(),
             Set::Few(values) => values.clone(),
-            Set::Between(low, high) if self.meaning.monotone => {
+            Set::Between(low, high)
+                if self.meaning.monotone
+                    || set.ends(format).is_some_and(|ends| self.is_monotone_on(ends, others, format)) =>
+            {
                 // A comparison changes where its operands meet, and other functions at the zeros.
                 let meets = others.iter().filter_map(|other| other.bounds(format)).flat_map(|(low, high)| [low, high]);
-                meets.chain([-1, 0]).filter(|rank| (low..=high).contains(&rank)).map(|r| format.at_rank(r)).collect()
+                let ones = [-1.0, 1.0]
+                    .into_iter()
+                    .filter(|_| !self.meaning.monotone)
+                    .map(|one| format.rank(format.encode(one)));
+                meets
+                    .chain([*low, *high, -1, 0])
+                    .chain(ones)
+                    .sorted()
+                    .dedup()
+                    .filter(|rank| (low..=high).contains(&rank))
+                    .map(|r| format.at_rank(r))
+                    .collect()
             }
             Set::Parts(parts) => {
                 let [re, im] = [0, 1].map(|at| self.samples(&parts[at], Element::Float(format), &[]));
@@ -114,7 +145,7 @@ impl Application<'_> {
     /// The set that holds the results of all samples.
     fn gather(&self, mut values: Bits, faults: &[Fault], operands: &[&Allowed]) -> Allowed {
         let mut liberties = operands.iter().fold(Liberties::default(), |all, operand| all | operand.liberties);
-        if values.is_empty() || faults.iter().any(|fault| matches!(fault, Fault::Open)) {
+        if values.is_empty() || faults.iter().any(|fault| matches!(fault, Fault::Open | Fault::Customary(_))) {
             return match self.result {
                 Element::BOOL => Allowed::of(self.result, smallvec![0, 1], false, liberties | Liberty::Open),
                 _ => Allowed::any(liberties | Liberty::Open),
@@ -127,19 +158,16 @@ impl Application<'_> {
         let keeps_nan = self.contract.moves_keep_nan_bits && self.meaning.nature != Nature::Computes;
         let frees_nan = !keeps_nan || operands.iter().any(|operand| operand.nan);
         let allowed = Allowed::of(self.result, values, frees_nan, liberties);
-        match self.result {
-            _ if !operands.iter().any(|operand| matches!(operand.set, Set::Between(..))) => allowed,
-            Element::Float(format) => allowed.hull(format),
-            _ if self.result == Element::BOOL || allowed.single().is_some() => allowed,
-            _ => Allowed::any(liberties),
+        if operands.iter().any(|operand| matches!(operand.set, Set::Between(..))) {
+            self.fill_between(allowed)
+        } else {
+            allowed
         }
     }
 
     /// What another op gives on single elements of the result's type.
-    fn evaluate(&self, name: &str, operands: &[&Allowed]) -> Allowed {
-        let Meaning::Elementwise(meaning) = &ops::definition(name).meaning else {
-            unreachable!("{name} is elementwise")
-        };
+    pub(crate) fn evaluate(&self, name: &str, operands: &[&Allowed]) -> Allowed {
+        let Meaning::Elementwise(meaning) = &ops::kernel(name).meaning else { unreachable!("{name} is elementwise") };
         let operands = operands.iter().map(|&set| (std::slice::from_ref(set), self.result)).collect_vec();
         Application { name, meaning, kernel: meaning.kernels[0], ..*self }.sample(&operands).0.remove(0)
     }
@@ -147,7 +175,7 @@ impl Application<'_> {
     /// Remembers the factors of a product, and adds to a sum what it would be with that product unrounded.
     fn fuse(&self, mut result: Allowed, operands: &[&Allowed]) -> Allowed {
         let format = format(self.result);
-        let plain = |set: &Allowed| Allowed { products: Vec::new(), ..set.clone() };
+        let plain = |set: &Allowed| Allowed { products: Vec::new(), terms: None, ..set.clone() };
         let negated = |set: &Allowed| self.evaluate("arith.negf", &[set]);
         let flipped = |set: &Allowed| set.products.iter().map(|[a, b]| [negated(a), b.clone()]).collect_vec();
         // A compiler can drop a factor of 1 or -1, which uncovers the product before it.
@@ -212,7 +240,7 @@ impl Application<'_> {
             };
         }
         result.liberties |= Liberty::Accuracy;
-        result.widened(format, budget.ulps)
+        result.widened(format, if format.width() < 32 { budget.ulps.min(NARROW_ULPS) } else { budget.ulps })
     }
 }
 
@@ -222,8 +250,7 @@ fn is_power_of_two(format: Float, bits: u128) -> bool {
 
 /// The error of complex arithmetic is relative to the whole number, since either part can cancel to nothing.
 fn widen_by_magnitude(parts: [Allowed; 2], format: Float, ulps: u32) -> [Allowed; 2] {
-    let ends =
-        |part: &Allowed| part.bounds(format).map(|(low, high)| [low, high].map(|r| format.decode(format.at_rank(r))));
+    let ends = |part: &Allowed| part.ends(format);
     let magnitude = parts.iter().filter_map(ends).flatten().map(f64::abs).fold(0.0, f64::max);
     let error = magnitude * f64::from(ulps) / (1_u64 << format.fraction_bits()) as f64;
     parts.map(|mut part| {

@@ -1,12 +1,15 @@
 //! A program with its inputs and the reference's results, ready to judge a compiler's.
 
 use crate::allowed::Allowed;
+use crate::batch::Batch;
 use crate::machine::{Fate, Frame, Machine, Precision, Slot};
-use crate::{Contract, Liberties, Liberty, Tally, Verdict, ops};
+use crate::run::{Refusal, Run, Runner, check_support};
+use crate::{Contract, Liberties, Liberty, Tally, Verdict};
 use itertools::Itertools;
-use lockstep_ir::{Column, Literal, MAX_ELEMENTS, Outcome, Program, Results, Table, Trap};
+use lockstep_ir::{Column, Literal, Outcome, Program, Results, Table, Trap};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
+use std::rc::Rc;
 
 /// How many ops one call may run when a user has written its input.
 pub const MAX_STEPS: usize = 10_000_000;
@@ -39,7 +42,7 @@ pub struct Trial {
     pub endless: usize,
     /// The reference's own results. The contract may allow others.
     pub expected: Results,
-    contract: &'static Contract,
+    pub(crate) contract: &'static Contract,
     steps: usize,
     open: Vec<bool>,
     /// Filled on demand, and shared by all targets that are judged.
@@ -67,18 +70,24 @@ impl Trial {
         contract: &'static Contract,
         steps: usize,
     ) -> Result<Trial, Unsupported> {
+        Ok(Trial::run(program, inputs, contract, steps)?)
+    }
+
+    /// [`new`](Self::new), which also tells what is wrong with a program from what the reference lacks.
+    pub fn run(program: Program, inputs: Table, contract: &'static Contract, steps: usize) -> Result<Trial, Refusal> {
         check_support(&program, inputs.rows)?;
-        let mut machine = Machine::new(&program, contract, Precision::Exact, inputs.rows, steps);
-        let (results, _) = machine.run(&inputs);
-        let Machine { fates, open, .. } = machine;
-        let column = |slot: &Slot| Column { ty: slot.data().ty.clone(), words: slot.data().words().clone() };
-        let values = Table { rows: inputs.rows, columns: results.iter().map(column).collect() };
+        let runner = Runner { program: &program, contract, precision: Precision::Exact, steps };
+        let Run { columns, fates, open } = runner.run(&inputs, &(0..inputs.rows).collect_vec())?;
+        let values = Table {
+            rows: inputs.rows,
+            columns: columns.into_iter().map(|batch| Rc::unwrap_or_clone(batch).into_column()).collect(),
+        };
 
         let ended = fates.iter().positions(|&fate| fate != Fate::Endless).collect_vec();
         let endless = inputs.rows - ended.len();
         if ended.is_empty() {
             let reason = format!("@{} does not end within {steps} steps, or nests too deep", program.entry().name);
-            return Err(Unsupported { line: program.entry().line, reason });
+            return Err(Unsupported { line: program.entry().line, reason }.into());
         }
         let (inputs, values) =
             if endless > 0 { (inputs.select(&ended), values.select(&ended)) } else { (inputs, values) };
@@ -91,6 +100,13 @@ impl Trial {
     /// Compares a compiler's results, one for each row of [`inputs`](Self::inputs).
     pub fn judge(&self, actual: &Results) -> Judgement {
         let per_row = self.expected.values.columns.len().max(1);
+        let types = |results: &Results| results.values.columns.iter().map(|column| column.ty.clone()).collect_vec();
+        let both_return = |&row: &usize| self.expected.traps[row].is_none() && actual.traps[row].is_none();
+        let has_other_types = types(&self.expected) != types(actual);
+        if let Some(row) = (0..self.inputs.rows).find(|row| has_other_types && both_return(row)) {
+            let tally = Tally { wrong: (self.inputs.rows * per_row) as u64, ..Tally::default() };
+            return Judgement { verdict: Verdict::Mismatch, row, tally, liberties: Liberties::default() };
+        }
         let doubtful = self.doubtful_rows(actual);
         let tally = Tally { agree: ((self.inputs.rows - doubtful.len()) * per_row) as u64, ..Tally::default() };
         let mut judgement = Judgement { verdict: Verdict::Agree, row: 0, tally, liberties: Liberties::default() };
@@ -101,6 +117,7 @@ impl Trial {
                 (AllowedRow::Anything, _) => Verdict::Unspecified,
                 (AllowedRow::Trap(expected), Some(trap)) if trap == *expected => Verdict::Agree,
                 (AllowedRow::Values(results), None) if results.is_empty() => Verdict::Agree,
+                (AllowedRow::Values(_), None) if has_other_types => Verdict::Unspecified,
                 (AllowedRow::Values(results), None) => {
                     let columns = [&self.expected, actual].map(|results| &results.values.columns[result]);
                     judge_value(&results[result], columns, row, &mut judgement.liberties)
@@ -120,7 +137,9 @@ impl Trial {
         let expected = &self.expected;
         let mut doubtful =
             (0..self.inputs.rows).map(|row| self.open[row] || expected.traps[row] != actual.traps[row]).collect_vec();
-        for (ours, theirs) in expected.values.columns.iter().zip(&actual.values.columns).filter(|(a, b)| a != b) {
+        for (ours, theirs) in
+            expected.values.columns.iter().zip(&actual.values.columns).filter(|(a, b)| a != b && a.ty == b.ty)
+        {
             let count = ours.ty.count();
             for index in (0..ours.words.len()).filter(|&index| ours.words.get(index) != theirs.words.get(index)) {
                 doubtful[index / count] |= expected.traps[index / count].is_none();
@@ -135,16 +154,15 @@ impl Trial {
         if rows.is_empty() {
             return;
         }
-        let mut machine = Machine::new(&self.program, self.contract, Precision::Sets, rows.len(), self.steps);
-        let (results, _) = machine.run(&self.inputs.select(&rows));
+        let runner =
+            Runner { program: &self.program, contract: self.contract, precision: Precision::Sets, steps: self.steps };
+        let run = runner.run(&self.inputs, &rows).ok();
         for (position, row) in rows.into_iter().enumerate() {
-            let sets = |slot: &Slot| {
-                slot.data().sets()[position * slot.data().ty.count()..][..slot.data().ty.count()].to_vec()
-            };
-            let outcome = match machine.fates[position] {
-                Fate::Running => AllowedRow::Values(results.iter().map(sets).collect()),
-                Fate::Trapped(trap) => AllowedRow::Trap(trap),
-                Fate::Undecided | Fate::Endless => AllowedRow::Anything,
+            let sets = |batch: &Rc<Batch>| batch.sets()[position * batch.ty.count()..][..batch.ty.count()].to_vec();
+            let outcome = match run.as_ref().map(|run| (run.fates[position], &run.columns)) {
+                Some((Fate::Running, columns)) => AllowedRow::Values(columns.iter().map(sets).collect()),
+                Some((Fate::Trapped(trap), _)) => AllowedRow::Trap(trap),
+                _ => AllowedRow::Anything,
             };
             allowed.insert(row, outcome);
         }
@@ -152,15 +170,20 @@ impl Trial {
 
     /// Judges a claim about one row, such as an `EXPECT` line.
     pub fn judge_outcome(&self, row: usize, outcome: &Outcome) -> Judgement {
-        let inputs = self.inputs.select(&[row]);
+        let replicas = crate::replicas(&self.program);
+        let (first, own) = (row - row % replicas, row % replicas);
+        let inputs = self.inputs.select(&(first..self.inputs.rows.min(first + replicas)).collect_vec());
         let alone =
             Trial::new(self.program.clone(), inputs, self.contract, self.steps).expect("this row has run before");
-        alone.judge(&match outcome {
-            Outcome::Trap(trap) => Results { traps: vec![Some(*trap)], ..alone.expected.clone() },
-            Outcome::Values(values) => {
-                Results { values: Table::from_rows(&self.program.entry().results, &[values]), traps: vec![None] }
-            }
-        })
+        let mut claimed = alone.expected.clone();
+        claimed.traps[own] = if let Outcome::Trap(trap) = outcome { Some(*trap) } else { None };
+        if let Outcome::Values(values) = outcome {
+            let rows = (0..alone.inputs.rows)
+                .map(|row| if row == own { values.clone() } else { claimed.values.row(row) })
+                .collect_vec();
+            claimed.values = Table::from_rows(values.iter().map(|value| &value.ty), &rows);
+        }
+        alone.judge(&claimed)
     }
 
     /// Everything that the contract allows on a row, in words; `None` if that is only the expected outcome.
@@ -173,7 +196,13 @@ impl Trial {
                     let elements = sets.iter().map(|set| set.describe(ty.element())).join(", ");
                     if ty.is_scalar() { elements } else { format!("[{elements}]") }
                 };
-                Some(results.iter().zip(&self.program.entry().results).map(describe).join("; "))
+                Some(
+                    results
+                        .iter()
+                        .zip(self.expected.values.columns.iter().map(|column| &column.ty))
+                        .map(describe)
+                        .join("; "),
+                )
             }
             _ => None,
         }
@@ -203,20 +232,4 @@ fn judge_value(sets: &[Allowed], [expected, actual]: [&Column; 2], row: usize, l
         }
     };
     sets.iter().zip(expected.elements(row).zip(actual.elements(row))).map(judge).max().unwrap_or(Verdict::Agree)
-}
-
-fn check_support(program: &Program, rows: usize) -> Result<(), Unsupported> {
-    if let Some(op) = program.ops().find(|op| ops::find(&op.name).is_none()) {
-        return Err(Unsupported { line: op.line, reason: format!("the reference has no op {}", op.name) });
-    }
-    let entry = program.entry();
-    if entry.parameters().chain(&entry.results).any(|ty| ty.is_memory()) {
-        return Err(Unsupported { line: entry.line, reason: format!("@{} takes or returns memory", entry.name) });
-    }
-    let is_huge = |function: &&lockstep_ir::Function| function.types.iter().any(|ty| ty.count() * rows > MAX_ELEMENTS);
-    program.functions.iter().find(is_huge).map_or(Ok(()), |function| {
-        let reason =
-            format!("on {rows} inputs, a value of @{} is over the limit of {MAX_ELEMENTS} elements", function.name);
-        Err(Unsupported { line: function.line, reason })
-    })
 }

@@ -91,7 +91,7 @@ proptest! {
             let parameters = [(); 2].map(|()| builder.parameter(ty.clone()));
             let has_flag = name.contains("overflow") || name.contains("extended");
             let results = builder.add(Op::new(name, &parameters[..operands], &[]), &[ty.clone(), Type::BOOL][..1 + usize::from(has_flag)]);
-            let program = Program { functions: vec![builder.finish("main", &results[results.len() - 1..])] };
+            let program = Program { functions: vec![builder.finish("main", &results[results.len() - 1..])], ..Program::default() };
             let inputs = Table::from_rows([&ty, &ty], &[[x, y].map(|bits| Literal::splat(&ty, bits))]);
             let actual = match Trial::new(program, inputs, &contract::GO, 10).unwrap().expected.outcome(0) {
                 Outcome::Values(values) => Some(BigInt::from(values[0].element(0))),

@@ -1,6 +1,6 @@
 //! Attributes: the constant parts of an op.
 
-use crate::{Literal, Name, Type, sign_extend};
+use crate::{Element, Literal, Name, Parser, Type, sign_extend};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display, Write};
@@ -26,12 +26,66 @@ pub enum Attribute {
     Dictionary(Attributes),
     /// `#dialect.name<...>`, kept as written.
     Dialect(String),
+    /// `array<i32: 1, 2>` or `array<i1: true>`.
+    NarrowIntegers(Element, Vec<i64>),
+    /// `(i32) -> i32`.
+    Signature(Vec<Type>, Vec<Type>),
+    /// A value whose numbers cannot be had, kept as written: strings, or a resource that the file leaves out.
+    Opaque(String, Type),
 }
 
 impl Attribute {
     /// An `i64` attribute.
     pub fn int(value: i64) -> Attribute {
         Attribute::Literal(Literal::splat(&Type::int(64), value as u128))
+    }
+
+    /// `true` or `false`.
+    pub fn flag(value: bool) -> Attribute {
+        Attribute::Literal(Literal::splat(&Type::BOOL, value.into()))
+    }
+
+    /// The type of a value.
+    pub fn ty(&self) -> Option<&Type> {
+        if let Attribute::Literal(Literal { ty, .. }) | Attribute::Opaque(_, ty) = self { Some(ty) } else { None }
+    }
+
+    /// The integers of one integer or of a short list, however it is written.
+    pub fn to_integers(&self) -> Option<Vec<i64>> {
+        match self {
+            Attribute::Integers(values) | Attribute::NarrowIntegers(_, values) => Some(values.clone()),
+            Attribute::Literal(literal) => {
+                let element = literal.ty.element();
+                let is_list = (element.is_int() || element.is_unsigned()) && literal.ty.count() <= 1 << 16;
+                is_list.then(|| literal.elements().map(|bits| element.integer(bits) as i64).collect())
+            }
+            Attribute::Array(items) => {
+                Some(items.iter().map(Attribute::to_integers).collect::<Option<Vec<_>>>()?.concat())
+            }
+            _ => None,
+        }
+    }
+
+    /// A string, or the case of an enumeration such as `#stablehlo<precision HIGH>`.
+    pub fn keyword(&self) -> Option<&str> {
+        match self {
+            Attribute::String(text) => Some(text),
+            Attribute::Dialect(text) => text.strip_suffix('>')?.trim_end().rsplit([' ', '<']).next(),
+            _ => None,
+        }
+    }
+
+    /// The fields of a dictionary, or of a dialect's record such as `#stablehlo.gather<offset_dims = [1]>`.
+    pub fn fields(&self) -> Option<Attributes> {
+        match self {
+            Attribute::Dictionary(entries) => Some(entries.clone()),
+            Attribute::Dialect(text) => {
+                let fields =
+                    text.split_once('<')?.1.strip_suffix('>')?.trim().trim_start_matches("raw").trim_end_matches(',');
+                Parser::new(&format!("{{{fields}}}"), 0, None).whole(Parser::dictionary).ok()
+            }
+            _ => None,
+        }
     }
 }
 
@@ -48,6 +102,22 @@ impl Attributes {
     /// Adds an attribute.
     pub fn push(&mut self, name: impl Into<Name>, value: Attribute) {
         self.0.push((name.into(), value));
+    }
+
+    /// Adds those of `more` whose names are new.
+    pub fn extend(&mut self, more: Attributes) {
+        let known = self.0.len();
+        for (name, value) in more.0 {
+            if self.0[..known].iter().all(|(key, _)| *key != name) {
+                self.0.push((name, value));
+            }
+        }
+    }
+
+    /// Takes out the attribute with this name.
+    pub fn remove(&mut self, name: &str) -> Option<Attribute> {
+        let position = self.0.iter().position(|(key, _)| key == name)?;
+        Some(self.0.remove(position).1)
     }
 
     /// The attribute with this name.
@@ -90,6 +160,18 @@ impl Display for Attribute {
             Attribute::Array(items) => write!(f, "[{}]", items.iter().format(", ")),
             Attribute::Dictionary(entries) => entries.fmt(f),
             Attribute::Dialect(text) => f.write_str(text),
+            Attribute::NarrowIntegers(element, values) if values.is_empty() => write!(f, "array<{element}>"),
+            Attribute::NarrowIntegers(element, values) => {
+                write!(
+                    f,
+                    "array<{element}: {}>",
+                    values.iter().map(|&value| element.decimal(value as u128 & element.mask())).format(", ")
+                )
+            }
+            Attribute::Signature(operands, results) => {
+                write!(f, "({}) -> ({})", operands.iter().format(", "), results.iter().format(", "))
+            }
+            Attribute::Opaque(text, ty) => write!(f, "{text} : {ty}"),
         }
     }
 }

@@ -31,6 +31,12 @@ pub struct Call {
     pub line: u32,
 }
 
+impl Call {
+    fn types(&self) -> impl Iterator<Item = &Type> {
+        self.inputs.iter().map(|input| &input.ty)
+    }
+}
+
 /// How one call ends.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -108,9 +114,30 @@ impl Case {
         Ok(())
     }
 
-    /// The arguments of all calls, a row for each.
+    /// The arguments of all calls, a row for each. They must have the same shapes: see [`by_shape`](Self::by_shape).
     pub fn inputs(&self) -> Table {
-        Table::from_rows(self.program.entry().parameters(), &self.calls.iter().map(|call| &call.inputs).collect_vec())
+        let rows = self.calls.iter().map(|call| &call.inputs).collect_vec();
+        match self.calls.first() {
+            Some(first) => Table::from_rows(first.types(), &rows),
+            None => Table::from_rows(self.program.entry().parameters(), &rows),
+        }
+    }
+
+    /// The case once for each run of calls whose arguments have the same shapes.
+    pub fn by_shape(self) -> Vec<Case> {
+        let runs = self.calls.chunk_by(|a, b| a.types().eq(b.types())).collect_vec();
+        if runs.len() < 2 {
+            return vec![self];
+        }
+        let Case { comments, targets, program, .. } = &self;
+        runs.into_iter()
+            .map(|calls| Case {
+                comments: comments.clone(),
+                targets: targets.clone(),
+                calls: calls.into(),
+                program: program.clone(),
+            })
+            .collect()
     }
 
     /// The case as text that [`parse_all`](Self::parse_all) reads back.
@@ -138,7 +165,9 @@ fn trap(name: &str) -> Result<Trap, String> {
 fn literals<'a>(text: &str, types: impl Iterator<Item = &'a Type> + Clone) -> Result<Vec<Literal>, String> {
     let read = |parser: &mut Parser| if parser.at_end() { Ok(Vec::new()) } else { parser.separated(Parser::literal) };
     let values = Parser::new(text, 0, None).whole(read).map_err(|error| error.message)?;
-    if values.iter().map(|value| &value.ty).eq(types.clone()) {
+    if values.len() == types.clone().count()
+        && let Some(values) = values.iter().zip(types.clone()).map(|(value, ty)| value.as_value_of(ty)).collect()
+    {
         return Ok(values);
     }
     let given = values.iter().map(|value| &value.ty).format(", ");

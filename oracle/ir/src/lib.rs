@@ -18,10 +18,12 @@ mod case;
 mod column;
 mod float;
 mod literal;
+mod npy;
 mod parse;
 mod print;
 mod program;
 pub mod syntax;
+mod tensor;
 mod types;
 mod verify;
 
@@ -33,7 +35,8 @@ pub use float::Float;
 pub use literal::Literal;
 pub use parse::{MAX_ELEMENTS, MAX_NESTING, OpBuilder, Parser};
 pub use print::Printer;
-pub use program::{Function, Name, Op, Program, Region, Value};
+pub use program::{Function, Name, Op, Program, Region, Unread, Value};
+pub use tensor::{Dynamic, Quantization, Sizes};
 pub use types::{Element, Type, sign_extend};
 pub use verify::{Dialects, Expectation, Site, verify};
 

@@ -26,7 +26,15 @@ impl Literal {
 
     /// A value whose elements are all `bits`.
     pub fn splat(ty: &Type, bits: u128) -> Literal {
-        Literal { ty: ty.clone(), words: Words::collect(ty.element(), [bits]) }
+        Literal { ty: ty.clone(), words: Words::collect(ty.element(), (ty.count() > 0).then_some(bits)) }
+    }
+
+    /// This value where `ty` is declared, if it fits. A quantized tensor may be given as its stored integers.
+    pub fn as_value_of(&self, ty: &Type) -> Option<Literal> {
+        let is_stored =
+            matches!(self.ty, Type::Tensor(_, element) if element == ty.element()) && ty.quantization().is_some();
+        let own = if is_stored { ty.with_shape(self.ty.shape()) } else { self.ty.clone() };
+        own.fits(ty).then(|| Literal { ty: own, words: self.words.clone() })
     }
 
     /// The bits that all elements share, if they do.
@@ -43,6 +51,14 @@ impl Literal {
     /// The bits of every element.
     pub fn elements(&self) -> impl Iterator<Item = u128> {
         (0..self.ty.count()).map(|index| self.element(index))
+    }
+
+    /// The bits of every element, as a column keeps them.
+    pub fn to_words(&self) -> Words {
+        match self.as_splat() {
+            Some(bits) => Words::collect(self.ty.element(), std::iter::repeat_n(bits, self.ty.count())),
+            None => self.words.clone(),
+        }
     }
 
     /// The value in decimal, without its type.
@@ -84,8 +100,8 @@ impl Display for Literal {
                 write!(f, "#complex.number<:{} {re}, {im}>", format.name())
             }
             (Type::Scalar(_), Some(bits)) => write!(f, "{} : {element}", element.source(bits)),
-            (ty, Some(bits)) => write!(f, "dense<{}> : {ty}", element.source(bits)),
-            (ty, None) => {
+            (ty, Some(bits)) if ty.count() > 0 => write!(f, "dense<{}> : {ty}", element.source(bits)),
+            (ty, _) => {
                 f.write_str("dense<")?;
                 if ty.count() > 0 {
                     self.write_nested(f, ty.shape(), 0)?;
@@ -102,6 +118,7 @@ impl Element {
         match self {
             Element::BOOL => (bits == 1).to_string(),
             Element::Int(_) | Element::Index => sign_extend(bits, self.width()).to_string(),
+            Element::UInt(_) | Element::Opaque => bits.to_string(),
             Element::Float(Float::F64) => format!("{:?}", Float::F64.decode(bits)),
             Element::Float(format) => format!("{:?}", format.decode(bits) as f32),
             Element::Complex(format) => {
@@ -121,7 +138,7 @@ impl Element {
     }
 
     /// A number as MLIR reads it back, bit for bit.
-    fn source(self, bits: u128) -> String {
+    pub(crate) fn source(self, bits: u128) -> String {
         match self {
             Element::Float(format) => float_source(format, bits),
             Element::Complex(format) => format!("({})", format.parts(bits).map(|p| float_source(format, p)).join(", ")),

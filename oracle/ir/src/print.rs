@@ -14,7 +14,12 @@ impl Program {
             printer.whole_function();
             printer.text
         };
-        self.functions.iter().map(print).collect()
+        let aliases: String = self.aliases.iter().map(|definition| definition.replace('\r', "") + "\n").collect();
+        let functions: String = self.functions.iter().map(print).collect();
+        match self.attributes.0.is_empty() {
+            true => aliases + &functions,
+            false => format!("{aliases}module attributes {} {{\n{functions}}}\n", self.attributes),
+        }
     }
 }
 
@@ -128,10 +133,26 @@ impl Printer<'_> {
 
     fn whole_function(&mut self) {
         let function = self.function;
+        if let Some(unread) = &function.unread {
+            self.put(&unread.text).put('\n');
+            return;
+        }
+        let annotation = |all: &[Attributes], at: usize| {
+            all.get(at).filter(|own| !own.0.is_empty()).map_or(String::new(), |own| format!(" {own}"))
+        };
         self.put(if function.private { "func.func private @" } else { "func.func @" }).put(Identifier(&function.name));
-        self.arguments(&function.body.arguments);
-        if !function.results.is_empty() {
+        self.put('(').list(function.body.arguments.iter().enumerate(), |printer, (at, &value)| {
+            printer.value(value).put(": ").types(&[value]).put(annotation(&function.parameter_attributes, at));
+        });
+        self.put(')');
+        if !function.result_attributes.is_empty() {
+            let result = |(at, ty)| format!("{ty}{}", annotation(&function.result_attributes, at));
+            self.put(" -> (").put(function.results.iter().enumerate().map(result).format(", ")).put(')');
+        } else if !function.results.is_empty() {
             self.put(" -> ").result_types(function.results.iter());
+        }
+        if !function.attributes.0.is_empty() {
+            self.put(" attributes ").put(&function.attributes);
         }
         self.put(' ').body(&function.body).put('\n');
     }

@@ -61,6 +61,28 @@ impl Op {
     pub fn callee(&self) -> Option<&str> {
         self.attributes.text("callee")
     }
+
+    /// The value of a constant of any dialect.
+    pub fn as_any_constant(&self) -> Option<&Literal> {
+        let is_constant =
+            self.operands.is_empty() && ["constant", "Const", "_const"].iter().any(|end| self.name.ends_with(end));
+        if is_constant { self.attributes.literal("value") } else { None }
+    }
+
+    /// The name of every function that the op's attributes mention.
+    pub fn symbols(&self) -> Vec<&str> {
+        let (mut pending, mut names): (Vec<_>, _) =
+            (self.attributes.0.iter().map(|(_, value)| value).collect(), Vec::new());
+        while let Some(attribute) = pending.pop() {
+            match attribute {
+                Attribute::Symbol(name) => names.push(name.as_str()),
+                Attribute::Array(items) => pending.extend(items),
+                _ => {}
+            }
+        }
+        names.extend(self.callee());
+        names
+    }
 }
 
 /// A sequence of ops with arguments. The last op is the terminator, which hands values to the enclosing op.
@@ -122,6 +144,25 @@ pub struct Function {
     pub types: Vec<Type>,
     /// Where it was written; 0 if it was generated.
     pub line: u32,
+    /// Its attributes, which have no meaning at run time.
+    pub attributes: Attributes,
+    /// Those of each parameter; empty if none has any.
+    pub parameter_attributes: Vec<Attributes>,
+    /// Those of each result; empty if none has any.
+    pub result_attributes: Vec<Attributes>,
+    /// Set if only the signature could be read. The body then has no ops.
+    pub unread: Option<Unread>,
+}
+
+/// Why a function's code could not be read, though it may well be valid.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Unread {
+    /// The line that is to blame.
+    pub line: u32,
+    /// The cause.
+    pub reason: String,
+    /// The whole function as it was written.
+    pub text: String,
 }
 
 impl Function {
@@ -156,6 +197,10 @@ impl Index<Value> for Function {
 pub struct Program {
     /// The functions, in the order written.
     pub functions: Vec<Function>,
+    /// The attributes of the module around them.
+    pub attributes: Attributes,
+    /// The definitions of aliases, as written, when an [unread](Function::unread) function may need them.
+    pub aliases: Vec<String>,
 }
 
 impl Program {
@@ -182,19 +227,28 @@ impl Program {
 
     /// How many ops do something: constants and terminators do not count.
     pub fn size(&self) -> usize {
-        let terminators = self.functions.len() + self.ops().map(|op| op.regions.len()).sum::<usize>();
-        self.ops().filter(|op| op.as_constant().is_none()).count() - terminators
+        let terminators = self.functions.iter().filter(|function| function.unread.is_none()).count()
+            + self.ops().map(|op| op.regions.len()).sum::<usize>();
+        self.ops().filter(|op| op.as_any_constant().is_none()).count().saturating_sub(terminators)
     }
 
     /// The function at `entry`, as the only public one, and all that it calls.
     pub fn rooted_at(&self, entry: usize) -> Program {
-        let symbols = self.symbols();
+        self.rooted_with(&self.symbols(), entry)
+    }
+
+    /// [`rooted_at`](Self::rooted_at), for a caller that has the [`symbols`](Self::symbols) already.
+    pub fn rooted_with(&self, symbols: &FxHashMap<&str, usize>, entry: usize) -> Program {
         let (mut reached, mut pending) = (FxHashSet::from_iter([entry]), vec![entry]);
         while let Some(index) = pending.pop() {
-            let callees = self.functions[index].body.walk().filter_map(|op| symbols.get(op.callee()?).copied());
+            let callees =
+                self.functions[index].body.walk().flat_map(Op::symbols).filter_map(|name| symbols.get(name).copied());
             pending.extend(callees.filter(|&callee| reached.insert(callee)));
         }
         let keep = |index: usize| Function { private: index != entry, ..self.functions[index].clone() };
-        Program { functions: itertools::sorted(reached).map(keep).collect() }
+        let functions: Vec<_> = itertools::sorted(reached).map(keep).collect();
+        let aliases =
+            if functions.iter().any(|function| function.unread.is_some()) { self.aliases.clone() } else { Vec::new() };
+        Program { functions, attributes: self.attributes.clone(), aliases }
     }
 }

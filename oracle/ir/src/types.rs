@@ -1,6 +1,8 @@
 //! Types: an element, and the shape that holds it.
 
-use crate::Float;
+use crate::tensor::tensor_text;
+use crate::{Dynamic, Float, Quantization};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display};
 use std::sync::Arc;
@@ -16,6 +18,10 @@ pub enum Element {
     Float(Float),
     /// Two floating-point numbers, the real part in the low bits.
     Complex(Float),
+    /// An unsigned integer of 1 to 128 bits. In the tensor dialects a signless one is signed.
+    UInt(u32),
+    /// Not a number: what a tuple or an opaque type has instead of one.
+    Opaque,
 }
 
 impl Element {
@@ -26,7 +32,8 @@ impl Element {
     #[inline]
     pub fn width(self) -> u32 {
         match self {
-            Element::Int(width) => width,
+            Element::Int(width) | Element::UInt(width) => width,
+            Element::Opaque => 1,
             Element::Index => 64,
             Element::Float(format) => format.width(),
             Element::Complex(format) => 2 * format.width(),
@@ -42,6 +49,28 @@ impl Element {
     /// Whether integer arithmetic applies.
     pub fn is_int(self) -> bool {
         matches!(self, Element::Int(_) | Element::Index)
+    }
+
+    /// Whether this is an unsigned integer type.
+    pub fn is_unsigned(self) -> bool {
+        matches!(self, Element::UInt(_))
+    }
+
+    /// Whether this is a complex type.
+    pub fn is_complex(self) -> bool {
+        matches!(self, Element::Complex(_))
+    }
+
+    /// The number that an integer's bits stand for in a tensor, where `i1` is 0 or 1.
+    #[inline]
+    pub fn integer(self, bits: u128) -> i128 {
+        if matches!(self, Element::UInt(_) | Element::BOOL) { bits as i128 } else { sign_extend(bits, self.width()) }
+    }
+
+    /// The least and the greatest [`integer`](Self::integer).
+    pub fn range(self) -> (i128, i128) {
+        let greatest = (self.mask() >> u32::from(self.integer(self.mask()) < 0)) as i128;
+        (self.integer(!greatest as u128 & self.mask()), greatest)
     }
 
     /// Whether this is a real floating-point type.
@@ -77,6 +106,14 @@ pub enum Type {
     MemRef(usize, Element),
     /// An array with these dimensions, in row-major order.
     Tensor(Arc<[usize]>, Element),
+    /// An array of integers that stand for real numbers. Its [element](Type::element) is the stored integer.
+    Quantized(Arc<[usize]>, Arc<Quantization>),
+    /// A tensor whose shape its value settles. No value has this type itself.
+    Dynamic(Arc<Dynamic>),
+    /// Several values as one.
+    Tuple(Arc<[Type]>),
+    /// Anything that holds no numbers of its own, as it is written: a token, a string, a resource, a list.
+    Opaque(Arc<str>),
 }
 
 impl Type {
@@ -95,21 +132,31 @@ impl Type {
         Type::Scalar(Element::Float(format))
     }
 
+    /// A type that is known only by its text.
+    pub fn opaque(text: &str) -> Type {
+        Type::Opaque(text.into())
+    }
+
     /// The type of each number.
     #[inline]
     pub fn element(&self) -> Element {
-        let (Type::Scalar(element) | Type::Vector(_, element) | Type::MemRef(_, element) | Type::Tensor(_, element)) =
-            self;
-        *element
+        match self {
+            Type::Scalar(element) | Type::Vector(_, element) | Type::MemRef(_, element) | Type::Tensor(_, element) => {
+                *element
+            }
+            Type::Quantized(_, quantization) => quantization.storage,
+            Type::Dynamic(dynamic) => dynamic.cell.element(),
+            Type::Tuple(_) | Type::Opaque(_) => Element::Opaque,
+        }
     }
 
-    /// The dimensions; a scalar has none.
+    /// The dimensions; a scalar has none, and nor has a type whose shape is not [known](Self::sizes).
     #[inline]
     pub fn shape(&self) -> &[usize] {
         match self {
-            Type::Scalar(_) => &[],
+            Type::Scalar(_) | Type::Dynamic(_) | Type::Tuple(_) | Type::Opaque(_) => &[],
             Type::Vector(length, _) | Type::MemRef(length, _) => std::slice::from_ref(length),
-            Type::Tensor(shape, _) => shape,
+            Type::Tensor(shape, _) | Type::Quantized(shape, _) => shape,
         }
     }
 
@@ -130,7 +177,9 @@ impl Type {
             Type::Scalar(_) => Type::Scalar(element),
             Type::Vector(lanes, _) => Type::Vector(*lanes, element),
             Type::MemRef(cells, _) => Type::MemRef(*cells, element),
-            Type::Tensor(shape, _) => Type::Tensor(shape.clone(), element),
+            Type::Tensor(shape, _) | Type::Quantized(shape, _) => Type::Tensor(shape.clone(), element),
+            Type::Dynamic(dynamic) => Type::Scalar(element).with_sizes(dynamic.sizes.clone()),
+            Type::Tuple(_) | Type::Opaque(_) => self.clone(),
         }
     }
 
@@ -159,6 +208,8 @@ impl Display for Element {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Element::Int(width) => write!(f, "i{width}"),
+            Element::UInt(width) => write!(f, "ui{width}"),
+            Element::Opaque => f.write_str("none"),
             Element::Index => f.write_str("index"),
             Element::Float(format) => f.write_str(format.name()),
             Element::Complex(format) => write!(f, "complex<{}>", format.name()),
@@ -173,6 +224,12 @@ impl Display for Type {
             Type::Vector(..) => "vector<",
             Type::MemRef(..) => "memref<",
             Type::Tensor(..) => "tensor<",
+            Type::Quantized(..) | Type::Dynamic(_) => {
+                let cell = self.quantization().map_or(self.element().to_string(), ToString::to_string);
+                return f.write_str(&tensor_text(&self.sizes(), cell));
+            }
+            Type::Tuple(members) => return write!(f, "tuple<{}>", members.iter().format(", ")),
+            Type::Opaque(text) => return f.write_str(text),
         })?;
         self.shape().iter().try_for_each(|size| write!(f, "{size}x"))?;
         write!(f, "{}>", self.element())

@@ -1,7 +1,7 @@
 //! The verifier: values are defined before use, regions end properly, and every op has the types its rule asks for.
 
 use crate::syntax::Syntax;
-use crate::{Attributes, Error, Function, Op, Program, Region, Result, Type};
+use crate::{Attributes, Error, Function, Literal, Op, Program, Region, Result, Type, Value};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -33,12 +33,25 @@ pub struct Site<'a> {
     pub function: &'a Function,
     /// The function that it calls, if there is one.
     pub callee: Option<&'a Function>,
+    constants: &'a FxHashMap<Value, &'a Literal>,
+    symbols: &'a FxHashMap<&'a str, usize>,
+    program: &'a Program,
 }
 
 impl Site<'_> {
     /// The op's attributes.
     pub fn attributes(&self) -> &Attributes {
         &self.op.attributes
+    }
+
+    /// The value of the operand at `position`, if it is a constant tensor.
+    pub fn constant(&self, position: usize) -> Option<&Literal> {
+        self.constants.get(self.op.operands.get(position)?).copied()
+    }
+
+    /// The function of the same file that has this name.
+    pub fn function_named(&self, name: &str) -> Option<&Function> {
+        self.symbols.get(name).map(|&index| &self.program.functions[index])
     }
 }
 
@@ -50,8 +63,12 @@ pub fn verify(program: &Program, dialects: &dyn Dialects) -> Result<()> {
         if symbols[function.name.as_str()] != index {
             return refuse(format!("@{} is defined twice", function.name));
         }
+        if function.unread.is_some() {
+            continue;
+        }
         let visible = vec![false; function.types.len()];
-        Verifier { program, symbols: &symbols, dialects, function, visible }.region(&function.body)?;
+        Verifier { program, symbols: &symbols, dialects, function, visible, constants: FxHashMap::default() }
+            .region(&function.body)?;
         let Some(last) = function.body.ops.last().filter(|last| last.name == "func.return") else {
             return refuse(format!("@{} does not end with `return`", function.name));
         };
@@ -71,10 +88,11 @@ struct Verifier<'a> {
     dialects: &'a dyn Dialects,
     function: &'a Function,
     visible: Vec<bool>,
+    constants: FxHashMap<Value, &'a Literal>,
 }
 
-impl Verifier<'_> {
-    fn region(&mut self, region: &Region) -> Result<()> {
+impl<'a> Verifier<'a> {
+    fn region(&mut self, region: &'a Region) -> Result<()> {
         region.arguments.iter().for_each(|value| self.visible[value.index()] = true);
         for (position, op) in region.ops.iter().enumerate() {
             let refuse = |cause: &str| Error { line: op.line, message: format!("{}: {cause}", op.name) };
@@ -87,6 +105,11 @@ impl Verifier<'_> {
             op.regions.iter().try_for_each(|inner| self.region(inner))?;
             self.types(op).map_err(|cause| refuse(&cause))?;
             op.results.iter().for_each(|value| self.visible[value.index()] = true);
+            if let (&[result], Some(literal)) = (&op.results[..], op.as_any_constant())
+                && literal.ty.is_tensor()
+            {
+                self.constants.insert(result, literal);
+            }
         }
         let defined = region.arguments.iter().chain(region.ops.iter().flat_map(|op| &op.results));
         defined.for_each(|value| self.visible[value.index()] = false);
@@ -98,8 +121,15 @@ impl Verifier<'_> {
         let types = |values| function.types_of(values).collect::<smallvec::SmallVec<[&Type; 4]>>();
         let (operands, results) = (&types(&op.operands), &types(&op.results));
         let callee = op.callee().and_then(|name| self.symbols.get(name)).map(|&index| &self.program.functions[index]);
-        self.dialects.check(&Site { op, operands, results, function, callee }).map_err(|expected| {
-            format!("expects {expected}, but has ({}) -> ({})", operands.iter().join(", "), results.iter().join(", "))
-        })
+        let Verifier { constants, symbols, program, .. } = self;
+        self.dialects.check(&Site { op, operands, results, function, callee, constants, symbols, program }).map_err(
+            |expected| {
+                format!(
+                    "expects {expected}, but has ({}) -> ({})",
+                    operands.iter().join(", "),
+                    results.iter().join(", ")
+                )
+            },
+        )
     }
 }

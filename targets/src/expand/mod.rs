@@ -23,7 +23,7 @@ pub fn expand<'a>(program: &'a Program, has: Has) -> Cow<'a, Program> {
         let mut expander = Expander { builder, has, replaced: FxHashMap::default() };
         Function { body: expander.region(body), ..expander.builder.function }
     };
-    Cow::Owned(Program { functions: program.functions.iter().map(expand).collect() })
+    Cow::Owned(Program { functions: program.functions.iter().map(expand).collect(), ..Program::default() })
 }
 
 fn is_structure(op: &Op) -> bool {

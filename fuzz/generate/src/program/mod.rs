@@ -48,7 +48,7 @@ pub fn generate(vocabulary: &Vocabulary, source: &mut Unstructured) -> Program {
         Generator { vocabulary, source, swarm, strategies, b, scope, callees, depth: 0, statements_left: 3 * length };
     generator.statements(length);
     let main = generator.finish("main");
-    Program { functions: generator.callees.into_iter().chain([main]).collect() }
+    Program { functions: generator.callees.into_iter().chain([main]).collect(), ..Program::default() }
 }
 
 struct Generator<'a, 'bytes> {

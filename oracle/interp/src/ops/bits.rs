@@ -72,7 +72,7 @@ fn shift(k: &mut Lanes, by: impl Fn(Int, u32) -> u128) -> Words {
     k.ints(|[x, count]| match long_shift {
         _ if negative_traps && count.signed() < 0 => Err(Fault::Trap(Trap::NegativeShift)),
         LongShift::Wraps => Ok(by(x, modulo_width(count, x))),
-        LongShift::Open if count.bits >= x.width.into() => Err(Fault::Open),
+        LongShift::Open if count.bits >= x.width.into() => Err(Fault::Customary(by(x, 128))),
         LongShift::Empties | LongShift::Open => Ok(by(x, count.bits.min(128) as u32)),
     })
 }

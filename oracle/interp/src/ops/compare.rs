@@ -74,6 +74,11 @@ fn compare_floats(k: &mut Lanes) -> Words {
 
 fn select(_: &mut Machine, frame: &Frame, op: &Op) -> Batch {
     let [condition, x, y] = [0, 1, 2].map(|position| frame.operand(op, position));
+    choose(condition, x, y)
+}
+
+/// `x` where the condition holds, and `y` elsewhere.
+pub fn choose(condition: &Batch, x: &Batch, y: &Batch) -> Batch {
     let lanes_per_condition = if condition.ty.is_scalar() { x.ty.count() } else { 1 };
     let mut result = y.clone();
     for index in 0..result.len() {
@@ -97,6 +102,13 @@ fn either(x: &Allowed, y: &Allowed, element: Element, condition: &Allowed) -> Al
             let nan = both.nan || x.nan || y.nan;
             Allowed { nan, liberties: if nan { liberties } else { both.liberties }, ..both }
         }
-        _ => Allowed::any(liberties | Liberty::Open),
+        _ => match element.float() {
+            Some(format) => Allowed {
+                products: [&x.products[..], &y.products].concat(),
+                terms: None,
+                ..x.clone().union(y.clone(), format, liberties)
+            },
+            None => Allowed::any(liberties | Liberty::Open),
+        },
     }
 }

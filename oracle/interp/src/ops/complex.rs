@@ -53,12 +53,12 @@ pub const OPS: &[OpDef] = &[
     }),
     OpDef::value("complex.eq", EQUALITY, |machine, frame, op| compare(machine, frame, op, "oeq", "arith.andi")),
     OpDef::value("complex.neq", EQUALITY, |machine, frame, op| compare(machine, frame, op, "une", "arith.ori")),
-    OpDef::new("complex.mul", BINARY, &[|k| by_formula(k, |[a, b, c, d]| Some([a * c - b * d, a * d + b * c]))])
+    OpDef::new("complex.mul", BINARY, &[|k| by_formula(k, |[a, b, c, d]| [a * c - b * d, a * d + b * c])])
         .approximate(),
     OpDef::new("complex.div", BINARY, &[|k| by_formula(k, quotient)]).approximate(),
 ];
 
-fn part(z: &Batch, which: usize) -> Batch {
+pub fn part(z: &Batch, which: usize) -> Batch {
     let format = format(z.ty.element());
     let set = |z: &Allowed| if let Set::Parts(parts) = &z.set { parts[which].clone() } else { z.clone() };
     let cells = match &z.cells {
@@ -70,7 +70,7 @@ fn part(z: &Batch, which: usize) -> Batch {
     Batch { ty: z.ty.with_element(Element::Float(format)), cells }
 }
 
-fn join([re, im]: [Batch; 2]) -> Batch {
+pub fn join([re, im]: [Batch; 2]) -> Batch {
     let format = format(re.ty.element());
     let ty = re.ty.with_element(Element::Complex(format));
     let cells = match re.cells {
@@ -106,21 +106,24 @@ fn compare(machine: &mut Machine, frame: &Frame, op: &Op, predicate: &str, combi
     machine.apply(combine, &[&re, &im], Element::BOOL, &Attributes::default())
 }
 
-fn quotient([a, b, c, d]: [f64; 4]) -> Option<[f64; 2]> {
-    let norm = c * c + d * d;
-    (norm != 0.0).then(|| [(a * c + b * d) / norm, (b * c - a * d) / norm])
+fn quotient([a, b, c, d]: [f64; 4]) -> [f64; 2] {
+    match c * c + d * d {
+        0.0 => [a / c, b / c],
+        norm => [(a * c + b * d) / norm, (b * c - a * d) / norm],
+    }
 }
 
 /// Applies a textbook formula. Formulas disagree wherever a step can overflow or underflow, and no contract picks one,
 /// so that is left open.
-fn by_formula(k: &mut Lanes, formula: fn([f64; 4]) -> Option<[f64; 2]>) -> Words {
+fn by_formula(k: &mut Lanes, formula: fn([f64; 4]) -> [f64; 2]) -> Words {
     let format = format(k.result);
     let limit = libm::exp2(if format == Float::F64 { 250.0 } else { 30.0 });
     k.bits(|[x, y]| {
         let ([a, b], [c, d]) = (format.parts(x), format.parts(y));
         let parts = [a, b, c, d].map(|bits| format.decode(bits));
         let is_tame = parts.iter().all(|part| *part == 0.0 || (1.0 / limit..limit).contains(&part.abs()));
-        let result = formula(parts).filter(|_| is_tame).ok_or(Fault::Open)?;
-        Ok(format.complex(result.map(|part| format.encode(part))))
+        let result = formula(parts);
+        let bits = format.complex(result.map(|part| format.encode(part)));
+        if is_tame && result.iter().all(|part| part.is_finite()) { Ok(bits) } else { Err(Fault::Customary(bits)) }
     })
 }

@@ -69,6 +69,9 @@ fn update(machine: &Machine, old: &[Slot], new: &[Slot]) -> Vec<Slot> {
     if !machine.live.contains(&false) {
         return new.to_vec();
     }
+    if !machine.any_live() {
+        return old.to_vec();
+    }
     old.iter().zip(new).map(|(old, new)| old.data().clone().blend(new.data(), &machine.live).into()).collect()
 }
 
@@ -112,7 +115,7 @@ fn counted_loop(machine: &mut Machine, frame: &mut Frame, op: &Op) -> Vec<Slot> 
 }
 
 fn while_loop(machine: &mut Machine, frame: &mut Frame, op: &Op) -> Vec<Slot> {
-    let mut results: Vec<Slot> = frame.function.types_of(&op.results).map(|ty| machine.splat(ty, 0).into()).collect();
+    let mut results: Vec<Slot> = frame.function.types_of(&op.results).map(|ty| machine.placeholder(ty)).collect();
     let mut carried = frame.slots(&op.operands);
     machine.scoped(|machine| {
         while machine.any_live() {

@@ -63,6 +63,11 @@ fn to_float(k: &mut Lanes, signed: bool) -> Words {
         let rounded = match format {
             Float::F32 => f64::from(magnitude as f32),
             Float::F64 => magnitude as f64,
+            // Bits too low for an f32 only break ties, so one bit stands for them all and this conversion is exact.
+            _ => {
+                let dropped = (128 - magnitude.leading_zeros()).saturating_sub(24);
+                ((magnitude >> dropped | u128::from(magnitude.trailing_zeros() < dropped)) << dropped) as f64
+            }
         };
         if negative { -rounded } else { rounded }
     })

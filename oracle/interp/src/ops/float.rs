@@ -40,14 +40,20 @@ pub const OPS: &[OpDef] = &[
 
 fn with_sign<const N: usize>(k: &mut Lanes, change: impl Fn([u128; N], u128) -> u128) -> Words {
     let sign = format(k.result).sign();
-    k.bits(|operands| change(operands, sign))
+    // A format without -0 keeps NaN in its place, and neither has a sign to change.
+    let has_one_zero = format(k.result).decode(sign).is_nan();
+    k.bits(
+        |operands: [u128; N]| {
+            if has_one_zero && operands[0] & !sign == 0 { operands[0] } else { change(operands, sign) }
+        },
+    )
 }
 
 /// Unlike the basic ops, this one would round twice if an `f32` were computed as an `f64`.
 fn fused_multiply_add(k: &mut Lanes) -> Words {
     match format(k.result) {
         Float::F32 => k.floats(|[x, y, z]| f64::from(libm::fmaf(x as f32, y as f32, z as f32))),
-        Float::F64 => k.floats(|[x, y, z]| libm::fma(x, y, z)),
+        _ => k.floats(|[x, y, z]| libm::fma(x, y, z)),
     }
 }
 

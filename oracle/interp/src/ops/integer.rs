@@ -159,7 +159,7 @@ fn divide(x: u128, y: u128) -> (u128, u128) {
 
 #[inline]
 fn nonzero(contract: &Contract, divisor: u128) -> Result<(), Fault> {
-    if divisor == 0 { contract.division_by_zero.give(Trap::DivideByZero, ()).and(Err(Fault::Open)) } else { Ok(()) }
+    if divisor == 0 { contract.division_by_zero.give(Trap::DivideByZero, 0).and(Err(Fault::Open)) } else { Ok(()) }
 }
 
 fn unsigned_division(k: &mut Lanes, result: impl Fn(u128, u128) -> u128) -> Words {
@@ -173,7 +173,7 @@ fn signed_division(k: &mut Lanes, adjust: impl Fn(bool, bool) -> i128) -> Words 
     k.ints(|[x, y]| {
         nonzero(contract, y.bits)?;
         if (x.signed(), y.signed()) == (!x.max_signed(), -1) {
-            return contract.division_overflow.give(Trap::Overflow, x.signed());
+            return contract.division_overflow.give(Trap::Overflow, x.bits).map(|bits| bits as i128);
         }
         let (quotient, remainder) = divide(x.signed().unsigned_abs(), y.signed().unsigned_abs());
         let negative = (x.signed() < 0) != (y.signed() < 0);

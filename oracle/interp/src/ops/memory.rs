@@ -9,7 +9,7 @@ use lockstep_ir::{Element, Op, Trap, Type, Words, syntax};
 const CONSTANT: Signature = Signature::new(
     &syntax::CONSTANT,
     "a value of its result's type",
-    |site| matches!((site.operands, site.results, site.op.as_constant()), ([], [ty], Some(value)) if value.ty == **ty),
+    |site| matches!((site.operands, site.results, site.attributes().get("value")), ([], [ty], Some(value)) if value.ty() == Some(*ty)),
 );
 
 const ALLOCATE: Signature = Signature::new(&syntax::ALLOCATE, "a memref result", |site| {
@@ -47,6 +47,7 @@ fn constant(machine: &mut Machine, _: &Frame, op: &Op) -> Batch {
     let value = op.as_constant().expect("the verifier checks that a constant has a value");
     match value.as_splat() {
         Some(bits) => machine.splat(&value.ty, bits),
+        None if machine.rows == 1 => machine.batch(&value.ty, value.to_words()),
         None => machine
             .batch(&value.ty, Words::collect(value.ty.element(), (0..machine.rows).flat_map(|_| value.elements()))),
     }

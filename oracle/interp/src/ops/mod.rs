@@ -4,6 +4,7 @@ mod big;
 mod bits;
 mod compare;
 mod complex;
+mod complex_functions;
 mod control;
 mod convert;
 mod float;
@@ -12,11 +13,15 @@ mod lanes;
 pub mod library;
 mod memory;
 mod signature;
+mod special;
 mod vector;
 
 use crate::batch::Batch;
+use crate::dialects::{self, TensorOp};
 use crate::kernel::Kernel;
 use crate::machine::{Frame, Machine, Slot};
+pub use compare::choose;
+pub use complex::{join, part};
 use lockstep_ir::syntax::{self, Syntax};
 use lockstep_ir::{Dialects, Expectation, Op, Site};
 use rustc_hash::FxHashMap;
@@ -138,10 +143,38 @@ impl OpDef {
     }
 }
 
-pub fn find(name: &str) -> Option<&'static OpDef> {
-    static BY_NAME: LazyLock<FxHashMap<&str, &OpDef>> =
-        LazyLock::new(|| FAMILIES.iter().copied().flatten().map(|op| (op.name, op)).collect());
+/// An op of either kind.
+#[derive(Clone, Copy)]
+pub enum Known {
+    Scalar(&'static OpDef),
+    Tensor(&'static TensorOp),
+}
+
+pub fn lookup(name: &str) -> Option<Known> {
+    static BY_NAME: LazyLock<FxHashMap<String, Known>> = LazyLock::new(|| {
+        let scalar = FAMILIES.iter().copied().flatten().map(|op| (op.name.into(), Known::Scalar(op)));
+        scalar.chain(dialects::all().map(|(name, op)| (name, Known::Tensor(op)))).collect()
+    });
     BY_NAME.get(name).copied()
+}
+
+pub fn find(name: &str) -> Option<&'static OpDef> {
+    if let Known::Scalar(op) = lookup(name)? { Some(op) } else { None }
+}
+
+pub fn find_tensor(name: &str) -> Option<&'static TensorOp> {
+    if let Known::Tensor(op) = lookup(name)? { Some(op) } else { None }
+}
+
+/// A scalar op, or a kernel that only tensor ops reach.
+pub fn kernel(name: &str) -> &'static OpDef {
+    let hidden = || special::KERNELS.iter().chain(complex_functions::KERNELS).find(|op| op.name == name);
+    find(name).or_else(hidden).unwrap_or_else(|| unreachable!("there is no kernel {name}"))
+}
+
+/// Whether an op ends a region, or is unknown and so might.
+pub fn may_terminate(name: &str) -> bool {
+    lookup(name).is_none() || Ops.is_terminator(name)
 }
 
 /// The definition of an op that is known to exist.
@@ -153,9 +186,14 @@ pub fn definition(name: &str) -> &'static OpDef {
 pub struct Ops;
 
 impl Ops {
-    /// The name of each op, family by family.
+    /// The name of each scalar and SIMD op, family by family.
     pub fn names() -> impl Iterator<Item = &'static str> {
         FAMILIES.iter().copied().flatten().map(|op| op.name)
+    }
+
+    /// The name of each op of the tensor dialects.
+    pub fn tensor_names() -> impl Iterator<Item = String> {
+        dialects::all().map(|(name, _)| name)
     }
 
     /// Whether some contract makes the op trap on some operands.
@@ -171,15 +209,24 @@ impl Ops {
 
 impl Dialects for Ops {
     fn syntax(&self, name: &str) -> Option<&'static Syntax> {
-        find(name).map(|op| if name.starts_with("lockstep.") { &syntax::GENERIC } else { op.signature.syntax })
+        Some(match lookup(name)? {
+            Known::Scalar(_) if name.starts_with("lockstep.") => &syntax::GENERIC,
+            Known::Scalar(op) => op.signature.syntax,
+            Known::Tensor(op) => op.syntax,
+        })
     }
 
     fn is_terminator(&self, name: &str) -> bool {
         find(name).is_some_and(|op| matches!(op.meaning, Meaning::Terminator))
+            || find_tensor(name).is_some_and(TensorOp::is_terminator)
     }
 
     fn check(&self, site: &Site) -> Result<(), Expectation> {
-        let Some(op) = find(&site.op.name) else { return Ok(()) };
+        let op = match lookup(&site.op.name) {
+            Some(Known::Scalar(op)) => op,
+            Some(Known::Tensor(op)) => return op.verify(site),
+            None => return Ok(()),
+        };
         let is_data = |types: &[&lockstep_ir::Type]| !types.iter().any(|ty| ty.is_memory());
         let takes_memory = op.name.starts_with("memref.") || matches!(op.name, "vector.load" | "vector.store");
         if !takes_memory && !(is_data(site.results) && (op.name == "func.call" || is_data(site.operands))) {

@@ -68,7 +68,7 @@ fn translate(signature: &FuncType, body: &FunctionBody) -> Option<Program> {
         let pushed = if t.b.ty(pushed).is_vector() { t.view(pushed, &BYTES) } else { pushed };
         t.stack.push(pushed);
     }
-    Some(Program { functions: vec![t.b.finish("main", &t.stack)] })
+    Some(Program { functions: vec![t.b.finish("main", &t.stack)], ..Program::default() })
 }
 
 #[derive(Default)]

@@ -1,12 +1,14 @@
 //! Reads MLIR text. Tokens depend on context (`4xi32` is a shape), so the parser works on characters.
 
+mod alias;
 mod attribute;
+mod dense;
 mod function;
 mod op;
 mod token;
 mod types;
 
-use crate::{Dialects, Error, Function, Literal, Result, Value};
+use crate::{Dialects, Error, Function, Literal, Result, Unread, Value};
 pub use op::OpBuilder;
 use rustc_hash::FxHashMap;
 use std::str::FromStr;
@@ -29,12 +31,37 @@ pub struct Parser<'a> {
     scope: FxHashMap<&'a str, Vec<Value>>,
     /// The names in `scope`, oldest first, so that a region can forget its own.
     defined: Vec<&'a str>,
+    /// What `rest` was when the last token ended.
+    after_token: &'a str,
+    /// The text that each alias stands for.
+    aliases: FxHashMap<&'a str, &'a str>,
+    alias_definitions: Vec<&'a str>,
+    /// How many bytes have been read through aliases.
+    expanded: usize,
+    resources: FxHashMap<&'a str, &'a str>,
+    /// Set beside an error that costs only the function being read.
+    unread: Option<Unread>,
 }
 
 impl<'a> Parser<'a> {
     pub(crate) fn new(text: &'a str, line: u32, dialects: Option<&'a dyn Dialects>) -> Parser<'a> {
         let (function, scope, defined) = Default::default();
-        let mut parser = Parser { rest: text, line, depth: 0, dialects, function, scope, defined };
+        let (aliases, alias_definitions, expanded, resources, unread) = Default::default();
+        let mut parser = Parser {
+            rest: text,
+            line,
+            depth: 0,
+            dialects,
+            function,
+            scope,
+            defined,
+            after_token: text,
+            aliases,
+            alias_definitions,
+            expanded,
+            resources,
+            unread,
+        };
         parser.advance(0);
         parser
     }

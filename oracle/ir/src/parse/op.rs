@@ -1,7 +1,7 @@
 //! Ops, regions and the names of values.
 
 use super::Parser;
-use crate::{Error, Op, Region, Result, Type, Value};
+use crate::{Error, Op, Region, Result, Type, Unread, Value};
 
 /// An op that is being read. Its results get their values once it is complete.
 pub struct OpBuilder {
@@ -24,6 +24,11 @@ impl<'a> Parser<'a> {
     /// The type of a value that has been read.
     pub fn type_of(&self, value: Value) -> &Type {
         &self.function[value]
+    }
+
+    /// Makes a value that the text implies but does not name.
+    pub fn new_value(&mut self, ty: Type) -> Value {
+        self.function.new_value(ty)
     }
 
     /// Reads `%name` where it is being defined.
@@ -57,9 +62,7 @@ impl<'a> Parser<'a> {
 
     /// Reads a dictionary of further attributes, if one comes next.
     pub fn attributes(&mut self, builder: &mut OpBuilder) -> Result<()> {
-        if self.peek("{") {
-            builder.op.attributes.0.extend(self.dictionary()?.0);
-        }
+        builder.op.attributes.0.extend(self.optional_dictionary()?.0);
         Ok(())
     }
 
@@ -87,12 +90,7 @@ impl<'a> Parser<'a> {
     pub fn argument(&mut self) -> Result<(&'a str, Type)> {
         let name = self.value_name()?;
         self.expect(":")?;
-        let ty = self.ty()?;
-        if self.peek("{") {
-            self.dictionary()?;
-        }
-        self.location()?;
-        Ok((name, ty))
+        Ok((name, self.annotated_type()?.0))
     }
 
     /// Reads a region in braces. Its arguments are those given, or those of its label.
@@ -144,7 +142,8 @@ impl<'a> Parser<'a> {
         Ok(names)
     }
 
-    fn op(&mut self) -> Result<Op> {
+    /// Reads a whole op.
+    pub fn op(&mut self) -> Result<Op> {
         let line = self.line;
         let names = self.result_names()?;
         let is_generic = self.peek("\"");
@@ -155,8 +154,15 @@ impl<'a> Parser<'a> {
         let named_results = names.iter().map(|(_, count)| count).sum();
         let mut builder = OpBuilder { op: Op { line, ..Op::new(name, &[], &[]) }, results: Vec::new(), named_results };
         match self.dialects.and_then(|dialects| dialects.syntax(&builder.op.name)) {
-            _ if is_generic => self.generic(&mut builder)?,
+            Some(_) if is_generic => self.generic(&mut builder)?,
+            // The ops of `cf` name blocks, which the generic form here has no place for.
+            None if is_generic && !builder.op.name.starts_with("cf.") => self.generic(&mut builder)?,
             Some(syntax) => (syntax.parse)(self, &mut builder)?,
+            None if builder.op.name.contains('.') => {
+                let reason = format!("the reference has no op {}", builder.op.name);
+                self.unread = Some(Unread { line, reason, text: String::new() });
+                return Err(builder.error("unknown op"));
+            }
             None => return Err(builder.error("unknown op")),
         }
         self.location()?;
@@ -176,10 +182,7 @@ impl<'a> Parser<'a> {
     /// Reads the generic form of an op, after its name.
     fn generic(&mut self, builder: &mut OpBuilder) -> Result<()> {
         self.operands_in("(", ")", builder)?;
-        if self.eat("<") {
-            self.attributes(builder)?;
-            self.expect(">")?;
-        }
+        builder.op.attributes = self.properties()?;
         if self.peek("(") {
             builder.op.regions = self.list("(", ")", |parser| parser.region(Vec::new()))?;
         }

@@ -1,13 +1,14 @@
 //! Punctuation, words, numbers and strings.
 
 use super::Parser;
-use crate::Result;
 use crate::attribute::{continues_word, starts_word};
+use crate::{Float, Result};
 
 impl<'a> Parser<'a> {
     /// Takes `length` bytes, and the spaces and comments after them.
     pub(super) fn advance(&mut self, length: usize) -> &'a str {
         let (taken, mut rest) = self.rest.split_at(length);
+        self.after_token = rest;
         rest = rest.trim_start();
         while rest.starts_with("//") {
             rest = rest[rest.find('\n').unwrap_or(rest.len())..].trim_start();
@@ -18,6 +19,11 @@ impl<'a> Parser<'a> {
         }
         self.rest = rest;
         taken
+    }
+
+    /// The tokens that have been read since `rest` was `start`.
+    pub(super) fn since(&self, start: &'a str) -> &'a str {
+        &start[..start.len().saturating_sub(self.after_token.len())]
     }
 
     pub(super) fn take_while(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
@@ -62,7 +68,7 @@ impl<'a> Parser<'a> {
     /// Reads `@name`.
     pub fn symbol(&mut self) -> Result<String> {
         self.expect("@")?;
-        self.identifier("a function name")
+        if self.peek("\"") { self.string() } else { self.suffix().map(String::from) }
     }
 
     /// Reads the name after `%`, `^` or `#`.
@@ -90,14 +96,23 @@ impl<'a> Parser<'a> {
         Ok(self.advance((1..bytes.len()).find(|&at| !belongs(at)).unwrap_or(bytes.len())))
     }
 
-    /// Reads a decimal integer.
+    /// Reads a number without a type. In hexadecimal it gives the bits.
+    pub fn real(&mut self) -> Result<f64> {
+        let text = self.number()?;
+        super::dense::float(text, Float::F64).map(|bits| Float::F64.decode(bits)).map_err(|message| self.error(message))
+    }
+
+    /// Reads a decimal integer, or a truth value as 0 or 1.
     pub fn integer(&mut self) -> Result<i64> {
+        if let Some(truth) = ["false", "true"].into_iter().position(|word| self.eat(word)) {
+            return Ok(truth as i64);
+        }
         let text = self.number()?;
         text.parse().map_err(|_| self.error(format!("`{text}` is not a 64-bit integer")))
     }
 
     /// The length of the string at the start of `text`, with its quotes.
-    fn string_length(&self, text: &str) -> Result<usize> {
+    pub(super) fn string_length(&self, text: &str) -> Result<usize> {
         let mut bytes = text.bytes().enumerate().skip(1);
         while let Some((at, byte)) = bytes.next() {
             match byte {
@@ -115,6 +130,13 @@ impl<'a> Parser<'a> {
         if !self.peek("\"") {
             return Err(self.expected("a string"));
         }
+        let text = String::from_utf8(self.bytes()?).map_err(|_| self.error("this string is not UTF-8"))?;
+        self.advance(self.string_length(self.rest)?);
+        Ok(text)
+    }
+
+    /// What the string that comes next stands for.
+    pub(super) fn bytes(&self) -> Result<Vec<u8>> {
         let length = self.string_length(self.rest)?;
         let (mut bytes, mut text) = (self.rest[1..length - 1].bytes(), Vec::new());
         let digit = |byte: Option<u8>| char::from(byte?).to_digit(16);
@@ -130,8 +152,6 @@ impl<'a> Parser<'a> {
                 },
             });
         }
-        let text = String::from_utf8(text).map_err(|_| self.error("this string is not UTF-8"))?;
-        self.advance(length);
         Ok(text)
     }
 
@@ -144,6 +164,7 @@ impl<'a> Parser<'a> {
         while at < bytes.len() {
             match bytes[at] {
                 b'"' => at += self.string_length(&self.rest[at..])? - 1,
+                b'/' if bytes.get(at + 1) == Some(&b'/') => at += self.rest[at..].find('\n').unwrap_or(bytes.len()),
                 b'>' if bytes[at - 1] == b'-' => {}
                 b'<' | b'(' | b'[' | b'{' => depth += 1,
                 b'>' | b')' | b']' | b'}' if depth == 1 => return Ok(self.advance(at + 1)),
@@ -153,6 +174,28 @@ impl<'a> Parser<'a> {
             at += 1;
         }
         Err(self.error("this bracket is never closed"))
+    }
+
+    /// Takes what [`bracketed`](Self::bracketed) does as one line without comments, so that the text printed from it
+    /// cannot be taken for a comment or a case's divider.
+    pub fn verbatim(&mut self) -> Result<String> {
+        let code = |line: &'a str| {
+            line.split_once("//").filter(|(code, _)| !code.contains('"')).map_or(line, |(code, _)| code).trim()
+        };
+        Ok(self.bracketed()?.lines().map(code).collect::<Vec<_>>().join(" "))
+    }
+
+    /// Skips the region that comes next, whatever is in it.
+    pub(super) fn skip_braces(&mut self) -> Result<()> {
+        let (unclosed, mut depth) = (self.error("this brace is never closed"), 0);
+        while let Some(next) = self.rest.chars().next() {
+            self.advance(if next == '"' { self.string_length(self.rest)? } else { next.len_utf8() });
+            depth += i32::from(next == '{') - i32::from(next == '}');
+            if depth == 0 {
+                return Ok(());
+            }
+        }
+        Err(unclosed)
     }
 
     /// Skips `loc(...)` if it comes next.

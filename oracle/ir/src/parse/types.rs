@@ -1,25 +1,29 @@
 //! Types.
 
-use super::{MAX_ELEMENTS, Parser};
-use crate::{Element, Float, Result, Type};
+use super::{MAX_ELEMENTS, MAX_NESTING, Parser};
+use crate::tensor::tensor_text;
+use crate::{Element, Float, Quantization, Result, Sizes, Type};
+use itertools::Itertools;
+
+/// How many elements a tensor type may declare. Files hold types that are never meant to be run.
+const MAX_DECLARED: usize = 1 << 56;
 
 impl Parser<'_> {
     /// Reads a type.
     pub fn ty(&mut self) -> Result<Type> {
-        let Some(kind) = ["vector", "memref", "tensor"].into_iter().find(|kind| self.eat(kind)) else {
-            return self.element().map(Type::Scalar);
-        };
-        self.expect("<")?;
-        let (shape, element) = (self.shape()?, self.element()?);
-        let ty = match (kind, &shape[..]) {
-            ("tensor", _) => Type::Tensor(shape.into(), element),
-            ("vector", &[lanes]) if lanes > 0 => Type::Vector(lanes, element),
-            ("memref", &[cells]) if cells > 0 => Type::MemRef(cells, element),
-            ("memref", &[]) => return Err(self.error("write a memref of one cell as `memref<1x...>`")),
-            _ => return Err(self.error(format!("a {kind} must have one dimension, of at least 1"))),
-        };
-        self.expect(">")?;
-        Ok(ty)
+        if self.eat("tensor") {
+            self.tensor()
+        } else if let Some(kind) = ["vector", "memref"].into_iter().find(|kind| self.eat(kind)) {
+            self.one_dimensional(kind)
+        } else if self.eat("tuple") {
+            Ok(Type::Tuple(self.list("<", ">", Self::ty)?.into()))
+        } else if self.eat("none") {
+            Ok(Type::opaque("none"))
+        } else if self.peek("!") {
+            self.cell()
+        } else {
+            self.element().map(Type::Scalar)
+        }
     }
 
     /// Reads one type, or any number of them in parentheses.
@@ -34,21 +38,125 @@ impl Parser<'_> {
         Ok((operands, self.result_types()?))
     }
 
-    fn shape(&mut self) -> Result<Vec<usize>> {
-        let (mut shape, mut count) = (Vec::new(), 1_usize);
-        while self.rest.starts_with(|c: char| c.is_ascii_digit()) {
-            let size = self.take_while(|c| c.is_ascii_digit()).parse().unwrap_or(usize::MAX);
-            count = count.saturating_mul(size.max(1));
-            if count > MAX_ELEMENTS || shape.len() == super::MAX_NESTING {
-                return Err(self.error(format!("this shape is over the limit of {MAX_ELEMENTS} elements")));
-            }
-            shape.push(size);
-            if !self.rest.starts_with('x') {
-                return Err(self.expected("`x`"));
-            }
-            self.advance(1);
+    fn tensor(&mut self) -> Result<Type> {
+        self.expect("<")?;
+        let (sizes, cell) = (self.sizes()?, self.cell()?);
+        // An encoding, such as the bounds of dynamic sizes, says nothing about the values.
+        if self.eat(",") {
+            self.attribute()?;
         }
-        Ok(shape)
+        self.expect(">")?;
+        Ok(match cell {
+            Type::Scalar(_) | Type::Quantized(..) => cell.with_sizes(sizes),
+            _ => Type::opaque(&tensor_text(&sizes, cell)),
+        })
+    }
+
+    fn one_dimensional(&mut self, kind: &str) -> Result<Type> {
+        self.expect("<")?;
+        let ty = match (kind, self.sizes()?.as_deref(), self.element()?) {
+            (_, Some(&[Some(size)]), _) if size > MAX_ELEMENTS => return Err(self.too_large()),
+            ("vector", Some(&[Some(lanes @ 1..)]), element) => Type::Vector(lanes, element),
+            ("memref", Some(&[Some(cells @ 1..)]), element) => Type::MemRef(cells, element),
+            ("memref", Some(&[]), _) => return Err(self.error("write a memref of one cell as `memref<1x...>`")),
+            _ => return Err(self.error(format!("a {kind} must have one dimension, of at least 1"))),
+        };
+        self.expect(">")?;
+        Ok(ty)
+    }
+
+    fn sizes(&mut self) -> Result<Sizes> {
+        if self.eat("*") {
+            return self.times().map(|()| None);
+        }
+        let (mut sizes, mut count) = (Vec::new(), 1_usize);
+        while self.rest.starts_with(|c: char| c.is_ascii_digit() || c == '?') {
+            let size = (!self.eat("?")).then(|| self.take_while(|c| c.is_ascii_digit()).parse().unwrap_or(usize::MAX));
+            count = count.saturating_mul(size.unwrap_or(1).max(1));
+            if count > MAX_DECLARED || sizes.len() == MAX_NESTING {
+                return Err(self.too_large());
+            }
+            sizes.push(size);
+            self.times()?;
+        }
+        Ok(Some(sizes))
+    }
+
+    pub(super) fn too_large(&self) -> crate::Error {
+        self.error(format!("this shape is over the limit of {MAX_ELEMENTS} elements"))
+    }
+
+    fn times(&mut self) -> Result<()> {
+        if !self.rest.starts_with('x') {
+            return Err(self.expected("`x`"));
+        }
+        self.advance(1);
+        Ok(())
+    }
+
+    /// Reads what a tensor may hold: a number, a quantized number, a dialect's own type, or an alias of any type.
+    fn cell(&mut self) -> Result<Type> {
+        if let Some(aliased) = self.aliased('!', Self::ty) {
+            return aliased;
+        }
+        if !self.eat("!") {
+            return self.element().map(Type::Scalar);
+        }
+        let name = self.word("a type")?;
+        Ok(match name {
+            "quant.uniform" => Type::Quantized([].into(), self.quantization()?.into()),
+            _ if !name.contains('.') && !self.peek("<") => return Err(self.error(format!("!{name} is not defined"))),
+            _ if !self.peek("<") => Type::opaque(&format!("!{name}")),
+            "tf_type.resource" | "tf_type.variant" => {
+                Type::opaque(&format!("!{name}<{}>", self.list("<", ">", Self::ty)?.iter().format(", ")))
+            }
+            _ => Type::opaque(&format!("!{name}{}", self.verbatim()?)),
+        })
+    }
+
+    /// Reads `<i8<-127:127>:f32:0, {0.5:3, 0.25}>`.
+    fn quantization(&mut self) -> Result<Quantization> {
+        self.expect("<")?;
+        let name = self.word("a storage type")?;
+        let storage = match name.trim_start_matches(['s', 'u', 'i']).parse() {
+            Ok(width @ 2..=32) if name.starts_with('u') => Element::UInt(width),
+            Ok(width @ (2..=32 | 64)) if !name.starts_with('u') => Element::Int(width),
+            _ => return Err(self.error(format!("`{name}` cannot store quantized numbers"))),
+        };
+        let mut quantization = Quantization::per_tensor(storage, 1.0, 0);
+        if self.eat("<") {
+            let (least, _, greatest, _) = (self.integer()?, self.expect(":")?, self.integer()?, self.expect(">")?);
+            if least < quantization.range.0 || least >= greatest || greatest > quantization.range.1 {
+                return Err(self.error(format!("{least} to {greatest} is not a range of {storage}")));
+            }
+            quantization.range = (least, greatest);
+        }
+        self.expect(":")?;
+        quantization.expressed =
+            self.element()?.float().ok_or_else(|| self.error("quantized numbers stand for floats"))?;
+        if self.eat(":") {
+            quantization.axis = Some(self.integer()?.try_into().map_err(|_| self.error("the axis is negative"))?);
+        }
+        self.expect(",")?;
+        quantization.steps =
+            if quantization.axis.is_some() { self.list("{", "}", Self::step)? } else { vec![self.step()?] };
+        if quantization.steps.is_empty() {
+            return Err(self.expected("a scale"));
+        }
+        self.expect(">")?;
+        Ok(quantization)
+    }
+
+    fn step(&mut self) -> Result<(u64, i64)> {
+        let scale = self.real()?;
+        if !(scale > 0.0 && scale.is_finite()) {
+            return Err(self.error(format!("a scale must be positive and finite, not {scale}")));
+        }
+        let zero_point = if self.eat(":") { self.integer()? } else { 0 };
+        if zero_point.unsigned_abs() > u32::MAX.into() {
+            return Err(self.error(format!("the zero point {zero_point} is outside every storage type")));
+        }
+        Ok((scale.to_bits(), zero_point))
     }
 
     pub(super) fn element(&mut self) -> Result<Element> {
@@ -60,10 +168,10 @@ impl Parser<'_> {
         }
         let line = self.line;
         let name = self.word("a type")?;
-        let float = Float::ALL.into_iter().find(|format| format.name() == name).map(Element::Float);
-        let width =
-            name.strip_prefix('i').and_then(|width| width.parse().ok()).filter(|width| (1..=128).contains(width));
-        let element = float.or(width.map(Element::Int)).or((name == "index").then_some(Element::Index));
+        let width = |prefix| name.strip_prefix(prefix)?.parse().ok().filter(|width| (1..=128).contains(width));
+        let integer = width("i").or(width("si")).map(Element::Int).or(width("ui").map(Element::UInt));
+        let float = || Float::FORMATS.into_iter().find(|format| format.name() == name).map(Element::Float);
+        let element = integer.or_else(float).or((name == "index").then_some(Element::Index));
         element.ok_or_else(|| crate::Error { line, message: format!("unknown type `{name}`") })
     }
 }

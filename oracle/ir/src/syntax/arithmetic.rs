@@ -96,13 +96,13 @@ pub static SELECT: Syntax = Syntax {
 pub static CONSTANT: Syntax = Syntax {
     parse: |p, op| {
         p.attributes(op)?;
-        let literal = p.literal()?;
-        op.results.push(literal.ty.clone());
-        op.op.attributes.push("value", Attribute::Literal(literal));
+        let value = p.attribute()?;
+        op.results.push(value.ty().ok_or_else(|| op.error("expects a value with a type"))?.clone());
+        op.op.attributes.push("value", value);
         Ok(())
     },
     print: Some(|p, op| {
-        _ = p.attributes(op, &["value"]).put(' ').list(op.attributes.literal("value"), |p, value| _ = p.put(value))
+        _ = p.attributes(op, &["value"]).put(' ').list(op.attributes.get("value"), |p, value| _ = p.put(value))
     }),
 };
 

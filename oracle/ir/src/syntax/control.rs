@@ -133,7 +133,7 @@ fn print_typed(p: &mut Printer, values: &[Value]) {
 }
 
 /// Reads `(%name = %value, ...)`: the values become operands, and the names a region's arguments.
-fn initial_values<'a>(p: &mut Parser<'a>, op: &mut OpBuilder) -> Result<Vec<(&'a str, Type)>> {
+pub(super) fn initial_values<'a>(p: &mut Parser<'a>, op: &mut OpBuilder) -> Result<Vec<(&'a str, Type)>> {
     p.list("(", ")", |p| {
         let name = p.value_name()?;
         p.expect("=")?;

@@ -3,12 +3,18 @@
 
 mod arithmetic;
 mod control;
+mod graph;
+mod hlo;
 mod memory;
+mod tensor;
 
 use crate::{Op, OpBuilder, Parser, Printer, Result};
 pub use arithmetic::*;
 pub use control::*;
+pub use graph::*;
+pub use hlo::*;
 pub use memory::*;
+pub use tensor::*;
 
 /// How to read and write what follows an op's name.
 pub struct Syntax {

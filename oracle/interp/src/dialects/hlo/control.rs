@@ -1,0 +1,47 @@
+//! Branches, loops, calls, tuples and tokens.
+
+use crate::dialects::regions::{branches_fit, is_true, loop_fits};
+use crate::dialects::{TensorOp, structure, terminator};
+use crate::machine::Slot;
+use crate::tensor::{Stop, require};
+use lockstep_ir::syntax;
+
+pub const OPS: &[TensorOp] = &[
+    terminator("hlo.return"),
+    structure("hlo.if", "B -> _*", |c| c.region(usize::from(!is_true(c.x(0)?)?), Vec::new()))
+        .regions(2)
+        .check(branches_fit),
+    // An index out of range picks the last branch.
+    structure("hlo.case tf.CaseRegion", "i -> _*", |c| {
+        c.region((c.x(0)?.index()? as usize).min(c.op.regions.len() - 1), Vec::new())
+    })
+    .any_regions()
+    .check(branches_fit),
+    structure("hlo.while", "_* -> _*", |c| c.repeat(|carried| c.region(0, carried), |carried| c.region(1, carried)))
+        .syntax(&syntax::HLO_WHILE)
+        .regions(2)
+        .check(loop_fits),
+    structure("hlo.composite", "_* -> _*", |c| c.call(c.attribute("decomposition")?, c.slots()?))
+        .syntax(&syntax::COMPOSITE),
+    structure("hlo.optimization_barrier", "_* -> _*", |c| c.slots()).syntax(&syntax::PAIRWISE),
+    structure("hlo.after_all hlo.create_token", "_* -> _", |_| Ok(vec![Slot::Token])).syntax(&syntax::RESULT_TYPED),
+    structure("hlo.tuple", "_* -> _", |c| Ok(vec![Slot::Tuple(c.slots()?.into())])).syntax(&syntax::RESULT_TYPED),
+    structure("hlo.get_tuple_element", "_ -> _", |c| {
+        let (members, index) = (members(&c.slots()?[0])?, c.int("index")?);
+        require!((0..members.len() as i64).contains(&index), "an index below {}, not {index}", members.len());
+        Ok(vec![members[index as usize].clone()])
+    })
+    .syntax(&syntax::TUPLE_ELEMENT),
+    // The work is done at the start, and the future holds its results.
+    structure("stablehlo.async_start", "_* -> _", |c| {
+        let arguments = if c.op.regions[0].arguments.is_empty() { Vec::new() } else { c.slots()? };
+        Ok(vec![Slot::Tuple(c.region(0, arguments)?.into())])
+    })
+    .regions(1),
+    structure("stablehlo.async_done", "_ -> _*", |c| members(&c.slots()?[0])),
+    structure("interpreter.print", "_ ->", |_| Ok(Vec::new())).syntax(&syntax::RETURN),
+];
+
+fn members(tuple: &Slot) -> Result<Vec<Slot>, Stop> {
+    if let Slot::Tuple(members) = tuple { Ok(members.to_vec()) } else { Err(Stop::Invalid("a tuple".into())) }
+}

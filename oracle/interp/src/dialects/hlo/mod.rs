@@ -1,0 +1,25 @@
+//! `stablehlo`, `mhlo` and `chlo`, with the meanings that the StableHLO specification gives them.
+
+mod collective;
+mod control;
+mod elementwise;
+mod indexing;
+mod linear;
+mod reduce;
+mod shape;
+
+use super::TensorOp;
+pub use collective::{all_to_all, fold_all, own_group};
+pub use linear::{fourier, normalize, normalize_gradient};
+pub use shape::{constant, dynamic_slice, dynamic_update_slice};
+
+pub const FAMILIES: &[&[TensorOp]] = &[
+    elementwise::BINARY,
+    elementwise::OPS,
+    shape::OPS,
+    indexing::OPS,
+    reduce::OPS,
+    linear::OPS,
+    control::OPS,
+    collective::OPS,
+];

@@ -1,0 +1,157 @@
+//! The tensor dialects. An op's names, type rule and meaning stand together in one [`TensorOp`], in a file per family.
+//!
+//! The meaning doubles as the rule for shapes: the verifier runs it on tensors that have no elements.
+
+mod call;
+mod check;
+pub mod grid;
+mod hlo;
+mod regions;
+mod rule;
+mod table;
+mod tf;
+mod tfl;
+
+use crate::machine::Slot;
+use crate::tensor::{Result, Tensor};
+pub use call::Call;
+use lockstep_ir::syntax::{self, Syntax};
+pub use table::op_table;
+
+static FAMILIES: &[&[&[TensorOp]]] = &[hlo::FAMILIES, &[check::OPS], tf::FAMILIES, tfl::FAMILIES];
+
+type Compute<T> = fn(&Call) -> Result<T>;
+
+pub struct TensorOp {
+    /// The op's names, with spaces between them. `hlo.` stands for both `stablehlo.` and `mhlo.`.
+    names: &'static str,
+    /// The element types that it takes and gives, in the notation of [`rule`].
+    types: &'static str,
+    pub syntax: &'static Syntax,
+    run: Run,
+    shapes: Shapes,
+    quantized: Quantized,
+    /// How many regions it has, if that is fixed.
+    regions: Option<usize>,
+    /// What the verifier checks that running on shapes would not show.
+    check: Option<fn(&lockstep_ir::Site) -> Result<()>>,
+}
+
+#[derive(Clone, Copy)]
+enum Run {
+    One(Compute<Tensor>),
+    Many(Compute<Vec<Tensor>>),
+    /// The op handles values that are not tensors, or runs code.
+    Slots(Compute<Vec<Slot>>),
+    Terminator,
+}
+
+/// What the verifier can say about an op's shapes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shapes {
+    /// The op is elementwise, and its operands have one shape.
+    Same,
+    /// The op is elementwise, and its operands broadcast by NumPy's rule.
+    Broadcast,
+    /// They follow from the meaning, if those of the operands are known.
+    Derived,
+}
+
+/// What an op does with quantized tensors.
+#[derive(Clone, Copy)]
+enum Quantized {
+    /// It works on the real numbers that they stand for, and its results are quantized again.
+    Real,
+    /// The same, but if all have one scale and zero point it works on the stored integers.
+    Moves,
+    /// It has this kernel of integers. Its meaning on real numbers gives the allowed results.
+    Integer(Compute<Tensor>),
+    /// Its meaning takes them as they are.
+    Own,
+}
+
+const fn op(names: &'static str, types: &'static str, run: Compute<Tensor>) -> TensorOp {
+    TensorOp::new(names, types, Run::One(run))
+}
+
+const fn many(names: &'static str, types: &'static str, run: Compute<Vec<Tensor>>) -> TensorOp {
+    TensorOp::new(names, types, Run::Many(run))
+}
+
+const fn structure(names: &'static str, types: &'static str, run: Compute<Vec<Slot>>) -> TensorOp {
+    TensorOp::new(names, types, Run::Slots(run)).quantized(Quantized::Own)
+}
+
+const fn terminator(names: &'static str) -> TensorOp {
+    TensorOp::new(names, "_* ->", Run::Terminator).syntax(&syntax::RETURN)
+}
+
+/// An elementwise op whose operands have one shape.
+const fn pointwise(names: &'static str, types: &'static str, run: Compute<Tensor>) -> TensorOp {
+    op(names, types, run).shapes(Shapes::Same)
+}
+
+/// An elementwise op whose operands broadcast.
+const fn broadcasting(names: &'static str, types: &'static str, run: Compute<Tensor>) -> TensorOp {
+    op(names, types, run).shapes(Shapes::Broadcast)
+}
+
+impl TensorOp {
+    const fn new(names: &'static str, types: &'static str, run: Run) -> TensorOp {
+        let (shapes, quantized) = (Shapes::Derived, Quantized::Real);
+        TensorOp { names, types, syntax: &syntax::TENSOR, run, shapes, quantized, regions: Some(0), check: None }
+    }
+
+    const fn syntax(self, syntax: &'static Syntax) -> TensorOp {
+        TensorOp { syntax, ..self }
+    }
+
+    const fn shapes(self, shapes: Shapes) -> TensorOp {
+        TensorOp { shapes, ..self }
+    }
+
+    const fn quantized(self, quantized: Quantized) -> TensorOp {
+        TensorOp { quantized, ..self }
+    }
+
+    const fn moves(self) -> TensorOp {
+        self.quantized(Quantized::Moves)
+    }
+
+    const fn integer(self, kernel: Compute<Tensor>) -> TensorOp {
+        self.quantized(Quantized::Integer(kernel))
+    }
+
+    /// The regions see quantized values as they are.
+    const fn regions(self, count: usize) -> TensorOp {
+        TensorOp { regions: Some(count), quantized: Quantized::Own, ..self }
+    }
+
+    const fn any_regions(self) -> TensorOp {
+        TensorOp { regions: None, ..self }
+    }
+
+    const fn check(self, check: fn(&lockstep_ir::Site) -> Result<()>) -> TensorOp {
+        TensorOp { check: Some(check), ..self }
+    }
+
+    pub fn is_terminator(&self) -> bool {
+        matches!(self.run, Run::Terminator)
+    }
+
+    fn is_elementwise(&self) -> bool {
+        matches!(self.shapes, Shapes::Same | Shapes::Broadcast)
+    }
+
+    fn names(&self) -> impl Iterator<Item = String> {
+        self.names.split(' ').flat_map(|name| match name.strip_prefix("hlo.") {
+            Some(short) => vec![format!("stablehlo.{short}"), format!("mhlo.{short}")],
+            None => vec![name.to_owned()],
+        })
+    }
+}
+
+/// Every tensor op, once under each of its names.
+pub fn all() -> impl Iterator<Item = (String, &'static TensorOp)> {
+    FAMILIES.iter().copied().flatten().copied().flatten().flat_map(|op| op.names().map(move |name| (name, op)))
+}

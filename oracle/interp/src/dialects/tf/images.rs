@@ -1,0 +1,114 @@
+//! Ops that resize images, or trade places for depth or batch.
+
+use super::shape::{paddings, zero};
+use crate::dialects::{Call, TensorOp, op};
+use crate::tensor::{Result, Tensor, product, require};
+use itertools::Itertools;
+use lockstep_ir::{Element, Float};
+
+pub const OPS: &[TensorOp] = &[
+    op("tf.SpaceToBatchND tfl.space_to_batch_nd", "T i i -> T", space_to_batch).moves(),
+    op("tf.BatchToSpaceND tfl.batch_to_space_nd", "T i i -> T", |c| batch_to_space(c.x(0)?, &c.sizes(1)?, c.x(2)?))
+        .moves(),
+    op("tf.BatchToSpace", "T i -> T", |c| batch_to_space(c.x(0)?, &[block_size(c)?; 2], c.x(1)?)),
+    op("tf.SpaceToDepth tfl.space_to_depth", "T -> T", |c| {
+        let ([batch, height, width, depth], block) = (c.x(0)?.dimensions()?, block_size(c)?);
+        let blocks = c.x(0)?.reshape(&[batch, height / block, block, width / block, block, depth])?;
+        blocks.transpose(&[0, 1, 3, 2, 4, 5])?.reshape(&[
+            batch,
+            height / block,
+            width / block,
+            product(&[block, block, depth]),
+        ])
+    })
+    .moves(),
+    op("tf.DepthToSpace tfl.depth_to_space", "T -> T", |c| {
+        let ([batch, height, width, depth], block) = (c.x(0)?.dimensions()?, block_size(c)?);
+        let blocks = c.x(0)?.reshape(&[batch, height, width, block, block, depth / block / block])?;
+        blocks.transpose(&[0, 1, 3, 2, 4, 5])?.reshape(&[batch, height * block, width * block, depth / block / block])
+    })
+    .moves(),
+    op("tf.ResizeNearestNeighbor tfl.resize_nearest_neighbor", "T i -> T", |c| {
+        resize(c, c.x(0)?.clone(), |x, axis, size, place| {
+            let nearest =
+                |index| if c.flag("align_corners") { place(index).round() } else { place(index).floor() } as usize;
+            x.remap_axis(axis, size, |index| nearest(index).min(x.shape()[axis] - 1))
+        })
+    })
+    .moves(),
+    op("tf.ResizeBilinear tfl.resize_bilinear", "O i -> R", |c| {
+        resize(c, c.x(0)?.convert(c.element()?)?, |x, axis, size, place| {
+            let place = |index| place(index) - if c.flag("half_pixel_centers") { 0.5 } else { 0.0 };
+            let [low, high] = [f32::floor, f32::ceil]
+                .map(|round| x.remap_axis(axis, size, |index| (round(place(index)) as usize).min(x.shape()[axis] - 1)));
+            let (low, weights) = (
+                low?,
+                c.mode
+                    .reals(&[size], Element::Float(Float::F32), |index| (place(index) - place(index).floor()).into())?,
+            );
+            high?.sub(&low)?.mul(weights.convert(x.element())?.along(&low, axis)?)?.add(&low)
+        })
+    }),
+];
+
+fn block_size(c: &Call) -> Result<usize> {
+    require!(c.int("block_size")? > 0, "a positive block size");
+    match c.keyword_or("data_format", "NHWC") {
+        "NHWC" => Ok(c.int("block_size")? as usize),
+        other => Err(crate::tensor::Stop::Unsupported(format!("the reference has this op only for NHWC, not {other}"))),
+    }
+}
+
+/// The padding of the spatial axes, which are as many as the blocks, among none for the others.
+fn spatial_padding(x: &Tensor, blocks: &[usize], matrix: &Tensor) -> Result<Vec<[i64; 3]>> {
+    let amounts = paddings(matrix)?;
+    require!(
+        amounts.len() == blocks.len() && blocks.len() < x.rank() && !blocks.contains(&0),
+        "a positive block and two amounts for each spatial axis"
+    );
+    Ok([[0; 3]].into_iter().chain(amounts).pad_using(x.rank(), |_| [0; 3]).collect())
+}
+
+/// Takes `[batch, place, block, place, block.., rest]` to `[blocks.., batch, places.., rest]`.
+fn blocks_first(spatial: usize) -> Vec<usize> {
+    (1..=spatial).map(|axis| 2 * axis).chain([0]).chain((0..=spatial).map(|axis| 2 * axis + 1)).collect()
+}
+
+fn space_to_batch(c: &Call) -> Result<Tensor> {
+    let blocks = c.sizes(1)?;
+    let x = c.x(0)?.pad(&zero(c)?, &spatial_padding(c.x(0)?, &blocks, c.x(2)?)?)?;
+    let (batch, rest) = (x.shape()[0], &x.shape()[blocks.len() + 1..]);
+    let places = x.shape()[1..].iter().zip(&blocks).map(|(size, block)| size / block).collect_vec();
+    let split =
+        [batch].into_iter().chain(places.iter().interleave(&blocks).copied()).chain([product(rest)]).collect_vec();
+    x.reshape(&split)?
+        .transpose(&blocks_first(blocks.len()))?
+        .reshape(&[&[batch * product(&blocks)], &places[..], rest].concat())
+}
+
+fn batch_to_space(x: &Tensor, blocks: &[usize], crops: &Tensor) -> Result<Tensor> {
+    let cuts =
+        spatial_padding(x, blocks, crops)?.into_iter().map(|amounts| amounts.map(|amount| -amount)).collect_vec();
+    let (batch, (places, rest)) = (x.shape()[0] / product(blocks), x.shape()[1..].split_at(blocks.len()));
+    let joined = places.iter().zip(blocks).map(|(size, block)| size * block).collect_vec();
+    let spread =
+        x.reshape(&[blocks, &[batch], places, &[product(rest)]].concat())?.untranspose(&blocks_first(blocks.len()))?;
+    spread.reshape(&[&[batch], &joined[..], rest].concat())?.pad(&x.scalar(0.0)?, &cuts)
+}
+
+/// Resizes the width and then the height. `along` is told where in the input each new index lies, which the kernels
+/// work out in `f32`.
+fn resize(
+    c: &Call,
+    x: Tensor,
+    along: impl Fn(&Tensor, usize, usize, &dyn Fn(usize) -> f32) -> Result<Tensor>,
+) -> Result<Tensor> {
+    let ([_, height, width, _], wanted) = (x.dimensions()?, c.sizes(1)?);
+    require!(wanted.len() == 2 && !wanted.contains(&0) && height * width > 0, "a positive height and width");
+    [(2, width, wanted[1]), (1, height, wanted[0])].into_iter().try_fold(x, |image, (axis, from, to)| {
+        let corner = usize::from(c.flag("align_corners") && to > 1);
+        let (scale, offset) =
+            ((from - corner) as f32 / (to - corner) as f32, if c.flag("half_pixel_centers") { 0.5 } else { 0.0 });
+        along(&image, axis, to, &|index| (index as f32 + offset) * scale)
+    })
+}

@@ -1,0 +1,176 @@
+//! The liberties that only tensor compilers take with an elementwise op, as additions to its allowed sets.
+
+use crate::allowed::{Allowed, Set};
+use crate::any_order::Terms;
+use crate::ops::{Fusion, Nature};
+use crate::sets::{Application, Operands};
+use crate::{Contract, Liberty};
+use lockstep_ir::{Element, Float};
+
+impl Contract {
+    /// Whether any of the liberties of this file applies.
+    pub(crate) fn is_liberal(&self) -> bool {
+        self.flushes_subnormals
+            || self.excess_precision
+            || self.reassociates
+            || self.uses_reciprocals
+            || self.orders_nan_freely
+            || self.narrows_to.is_some()
+    }
+
+    /// Narrower formats are computed in `f32`, where their subnormals are normal.
+    pub(crate) fn flushes(&self, format: Float) -> bool {
+        self.flushes_subnormals && format.min_normal() <= Float::F32.min_normal()
+    }
+
+    /// The least precise format that a computation in this one may use.
+    pub(crate) fn precision_of(&self, format: Float) -> Float {
+        self.narrows_to.filter(|_| format == Float::F32).unwrap_or(format)
+    }
+
+    /// Adds all numbers up to the nearest on each side that the narrower format has.
+    #[inline]
+    pub(crate) fn narrowed(&self, set: Allowed, element: Element) -> Allowed {
+        let Some(narrow) = self.narrows_to.filter(|_| element == Element::Float(Float::F32)) else { return set };
+        match set.ends(Float::F32).and_then(|ends| Allowed::enclosing(narrow, ends).ends(narrow)) {
+            Some(ends) => Allowed {
+                terms: None,
+                ..set.union(Allowed::enclosing(Float::F32, ends), Float::F32, Liberty::Narrowing)
+            },
+            None => set,
+        }
+    }
+
+    fn keeps_excess(&self, format: Float) -> bool {
+        self.excess_precision && format.width() < 32
+    }
+}
+
+impl Application<'_> {
+    /// All that the op may take an operand to be.
+    pub(crate) fn as_read(&self, operand: &Allowed, element: Element) -> Allowed {
+        let Some(format) = element.float().filter(|_| self.meaning.nature != Nature::Reinterprets) else {
+            return operand.clone();
+        };
+        let mut read = self.flushed(operand.clone(), format);
+        // A narrow value that was never rounded lies between those that it might have been rounded to.
+        if let Some((low, high)) =
+            read.bounds(format).filter(|&(low, high)| self.contract.keeps_excess(format) && low < high)
+        {
+            read = read.hull(format);
+            read.set = Set::Between(low, high);
+        }
+        read
+    }
+
+    /// Adds to each result what the contract's liberties can make of it.
+    pub(crate) fn take_liberties(&self, results: &mut [Allowed], operands: &Operands) {
+        let Some(format) = self.result.float().filter(|_| self.meaning.nature != Nature::Reinterprets) else { return };
+        let rounds = !matches!(self.meaning.fusion, Fusion::None | Fusion::Negation)
+            || matches!(self.name, "arith.truncf" | "math.sqrt");
+        let unrounded = (self.contract.keeps_excess(format) && rounds)
+            .then(|| Application { result: Element::Float(Float::F64), ..*self }.sample(operands).0);
+        for (index, slot) in results.iter_mut().enumerate() {
+            let mut result = std::mem::replace(slot, Allowed::exactly(0));
+            let products = std::mem::take(&mut result.products);
+            if let Some(ends) = unrounded.as_ref().and_then(|unrounded| unrounded[index].ends(Float::F64)) {
+                result = result.union(Allowed::enclosing(format, ends), format, Liberty::ExcessPrecision);
+            }
+            if let [(x, _), (y, _)] = operands {
+                result = self.rewritten(result, [&x[index], &y[index]], format);
+            }
+            *slot = Allowed { products, ..self.contract.narrowed(self.flushed(result, format), self.result) };
+        }
+    }
+
+    fn flushed(&self, set: Allowed, format: Float) -> Allowed {
+        let is_subnormal = |value: &f64| *value != 0.0 && value.abs() < format.min_normal();
+        let zeros: Vec<f64> = match &set.set {
+            _ if !self.contract.flushes(format) => return set,
+            Set::Few(values) => values.iter().map(|&bits| format.decode(bits)).filter(is_subnormal).collect(),
+            _ => set.ends(format).into_iter().flatten().filter(is_subnormal).collect(),
+        };
+        let zero = |value: f64| Allowed::exactly(format.encode(0.0_f64.copysign(value)));
+        zeros
+            .into_iter()
+            .fold(set, |set, value| Allowed { terms: None, ..set.union(zero(value), format, Liberty::Flushing) })
+    }
+
+    /// What other formulas for a binary op give.
+    fn rewritten(&self, mut result: Allowed, [x, y]: [&Allowed; 2], format: Float) -> Allowed {
+        let (contract, fusion) = (self.contract, self.meaning.fusion);
+        let reciprocal = || self.evaluate("arith.divf", &[&Allowed::exactly(format.encode(1.0)), y]);
+        let ignoring_nan = [("arith.maximumf", "arith.maxnumf"), ("arith.minimumf", "arith.minnumf")]
+            .into_iter()
+            .find(|pair| pair.0 == self.name);
+        if let Some((_, other)) = ignoring_nan.filter(|_| contract.orders_nan_freely) {
+            result = result.union(self.evaluate(other, &[x, y]), format, Liberty::NanOrder);
+        }
+        if fusion == Fusion::Quotient && contract.uses_reciprocals {
+            result = result.union(
+                self.evaluate("arith.mulf", &[x, &self.flushed(reciprocal(), format)]),
+                format,
+                Liberty::Reciprocal,
+            );
+        }
+        let of = |set: &Allowed| Terms::of(set, format, contract);
+        let terms = match fusion {
+            _ if !contract.reassociates => return result,
+            Fusion::Sum => of(x).plus(of(y)),
+            Fusion::Difference => of(x).plus(of(y).negated()),
+            Fusion::Product => of(x).times(of(y), format),
+            Fusion::Quotient => of(x).times(of(&reciprocal()).rounded_before(), format),
+            Fusion::None | Fusion::Negation => return result,
+        };
+        let mut regrouped = terms.allowed(format, contract);
+        let terms = regrouped.terms.take();
+        if x.terms.is_some() || y.terms.is_some() {
+            result = result.union(regrouped, format, Liberty::Reassociation);
+        }
+        Allowed { terms, ..result }
+    }
+
+    /// Whether a function that is not monotone everywhere is so on a range, apart from at -1, 0 and 1.
+    pub(crate) fn is_monotone_on(&self, [low, high]: [f64; 2], operands: &[&Allowed], format: Float) -> bool {
+        let quarter = |x: f64| libm::trunc(x / std::f64::consts::FRAC_PI_2);
+        match self.name {
+            "math.sin" | "math.cos" | "math.tan" => quarter(low) == quarter(high) && high.abs().max(low.abs()) < 1e9,
+            "math.log1p" | "math.asin" | "math.acos" | "math.acosh" | "math.atanh" | "math.atan2"
+            | "kernel.erf_inv" => true,
+            "math.powf" => {
+                matches!(operands[1].set, Set::Few(_)) || operands[0].ends(format).is_some_and(|[least, _]| least > 0.0)
+            }
+            _ => false,
+        }
+    }
+
+    /// The results of a monotone op on ranges, given those at their ends.
+    pub(crate) fn fill_between(&self, ends: Allowed) -> Allowed {
+        let is_whole = ["floor", "ceil", ".trunc", "math.round", "roundeven", "floor_div"]
+            .iter()
+            .any(|name| self.name.ends_with(name));
+        let Set::Few(values) = &ends.set else {
+            return if let Some(format) = self.result.float() { ends.hull(format) } else { ends };
+        };
+        let between = match self.result {
+            Element::Float(format) => match ends.ends(format) {
+                Some([low, high]) if is_whole && high - low <= 8.0 && high.abs() < 1e15 => {
+                    (low as i64 + 1..high as i64).map(|whole| format.encode(whole as f64)).collect()
+                }
+                _ => return ends.hull(format),
+            },
+            Element::BOOL => return ends,
+            element => {
+                let element = if self.name.contains("fptoui") { Element::UInt(element.width()) } else { element };
+                match itertools::Itertools::minmax(values.iter().map(|&bits| element.integer(bits))).into_option() {
+                    Some((low, high)) if high.abs_diff(low) <= 10 => {
+                        (low..high).map(|whole| whole as u128 & element.mask()).collect::<Vec<_>>()
+                    }
+                    _ => return Allowed::any(ends.liberties),
+                }
+            }
+        };
+        let filled = Allowed::of(self.result, values.iter().copied().chain(between).collect(), false, ends.liberties);
+        if ends.nan { Allowed { nan: true, liberties: ends.liberties, ..filled } } else { filled }
+    }
+}

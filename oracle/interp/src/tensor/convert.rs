@@ -1,0 +1,164 @@
+//! Changes of element type: by value, by bits, and by quantization.
+
+use super::{Result, Tensor, require};
+use crate::Liberty;
+use crate::allowed::{Allowed, Set};
+use lockstep_ir::{Element, Float, Quantization, Type};
+
+/// How a dialect rounds a real number to a stored integer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rounding {
+    /// The zero point is added first, and then ties go to even.
+    Even,
+    /// Ties go away from zero, and then the zero point is added.
+    Away,
+}
+
+impl Tensor {
+    /// The nearest value of another type. Integers wrap, floats are cut towards zero, and an imaginary part is lost.
+    pub fn convert(&self, to: Element) -> Result<Tensor> {
+        let is_unsigned = |element| matches!(element, Element::UInt(_) | Element::BOOL);
+        let name = match (self.element(), to) {
+            (from, _) if from == to => return Ok(self.clone()),
+            (_, Element::Complex(format)) => {
+                let [re, im] = [0, 1].map(|which| self.part(which)?.convert(Element::Float(format)));
+                return re?.complex(&im?);
+            }
+            (Element::Complex(_), _) => return self.part(0)?.convert(to),
+            (_, Element::BOOL) => return self.ne(0.0),
+            (Element::Float(from), Element::Float(to)) => {
+                if from.width() < to.width() {
+                    "arith.extf"
+                } else {
+                    "arith.truncf"
+                }
+            }
+            (Element::Float(_), _) => {
+                if is_unsigned(to) {
+                    "arith.fptoui"
+                } else {
+                    "arith.fptosi"
+                }
+            }
+            (from, Element::Float(_)) => {
+                if is_unsigned(from) {
+                    "arith.uitofp"
+                } else {
+                    "arith.sitofp"
+                }
+            }
+            (from, _) if from.width() > to.width() => "arith.trunci",
+            (from, _) => {
+                if is_unsigned(from) {
+                    "arith.extui"
+                } else {
+                    "arith.extsi"
+                }
+            }
+        };
+        self.map(name, to)
+    }
+
+    /// The same bits as another type. A last axis comes or goes if the widths differ; the low bits come first in it.
+    pub fn bitcast(&self, to: Element) -> Result<Tensor> {
+        let (from, wide, narrow) =
+            (self.element(), self.element().width().max(to.width()), self.element().width().min(to.width()));
+        require!(wide.is_multiple_of(narrow), "widths of which one divides the other, not {from} and {to}");
+        if let Element::Complex(format) = to {
+            let parts = self.bitcast(Element::UInt(to.width()))?.bitcast(Element::Float(format))?;
+            return parts.at(parts.rank() - 1, 0)?.complex(&parts.at(parts.rank() - 1, 1)?);
+        } else if from.is_complex() {
+            let parts = Tensor::stack(&[self.part(0)?, self.part(1)?], self.rank())?;
+            return parts.bitcast(Element::UInt(from.width()))?.bitcast(to);
+        } else if wide == narrow {
+            return self.map("arith.bitcast", to);
+        }
+        let (pieces, whole) = ((wide / narrow) as usize, Element::UInt(wide));
+        let shifts = self.mode.integers(&[pieces], whole, |piece| piece as i64 * i64::from(narrow))?;
+        let bits = self.map("arith.bitcast", Element::UInt(from.width()))?;
+        let bits = if from.width() == wide {
+            bits.expand(self.rank())?.shift_right_logical(shifts)?.convert(Element::UInt(narrow))?
+        } else {
+            require!(self.shape().last() == Some(&pieces), "a last axis of {pieces} in {}", self.ty());
+            bits.convert(whole)?.shift_left(shifts)?.reduce(super::Fold::Or, &[self.rank() - 1], false)?
+        };
+        bits.map("arith.bitcast", to)
+    }
+
+    /// Integers that compare as these floats do in IEEE 754's total order.
+    pub fn total_order(&self) -> Result<Tensor> {
+        let bits = self.bitcast(Element::Int(self.element().width()))?;
+        bits.lt(0.0)?.select(&bits.xor(bits.scalar(f64::INFINITY)?)?, &bits)
+    }
+
+    /// The stored integers of a quantized tensor.
+    pub fn stored(&self) -> Tensor {
+        self.retype(self.ty().with_element(self.element()))
+    }
+
+    /// A value for each step of a quantization, shaped to broadcast over this tensor.
+    pub fn per_step(
+        &self,
+        quantization: &Quantization,
+        element: Element,
+        values: impl Iterator<Item = f64>,
+    ) -> Result<Tensor> {
+        let values: Vec<f64> = values.collect();
+        let vector = self.mode.reals(&[values.len()], element, |step| values[step])?;
+        match quantization.axis {
+            Some(axis) if values.len() > 1 => vector.along(self, self.axis(axis as i64)?),
+            _ => vector.reshape(&[]),
+        }
+    }
+
+    /// The stored integers less their zero points, as `i64`.
+    pub fn centred(&self) -> Result<Tensor> {
+        let wide = self.convert(Element::Int(64))?.stored();
+        match self.ty().quantization() {
+            Some(own) => wide.sub(self.per_step(own, wide.element(), own.zero_points().map(|zero| zero as f64))?),
+            None => Ok(wide),
+        }
+    }
+
+    /// The real numbers that a tensor stands for, whether or not it is quantized.
+    pub fn dequantize(&self) -> Result<Tensor> {
+        let Some(own) = self.ty().quantization() else { return Ok(self.clone()) };
+        let real = self.ty().expressed();
+        self.centred()?.convert(real)?.mul(self.per_step(own, real, own.scales())?)
+    }
+
+    /// These real numbers as a tensor with the elements of `model`, if that is quantized.
+    pub fn quantize(&self, model: &Type, rounding: Rounding) -> Result<Tensor> {
+        let Some(to) = model.quantization() else { return Ok(self.clone()) };
+        let (real, exact) = (model.expressed(), Element::Float(Float::F64));
+        let scaled = self.convert(real)?.div(self.per_step(to, real, to.scales())?)?;
+        let zero_points = |element| self.per_step(to, element, to.zero_points().map(|zero| zero as f64));
+        let whole = match rounding {
+            Rounding::Even => scaled.add(zero_points(real)?)?.round_even()?.convert(exact)?,
+            Rounding::Away => scaled.round_away()?.convert(exact)?.add(zero_points(exact)?)?,
+        };
+        let stored = whole.clamp(to.range.0 as f64, to.range.1 as f64)?.convert(to.storage)?;
+        Ok(stored.retype(model.with_shape(stored.shape())))
+    }
+
+    /// Allows each stored integer to be off by as many steps as the contract says.
+    pub fn with_quantized_slack(&self) -> Tensor {
+        let (Some(own), steps @ 1..) = (self.ty().quantization(), i128::from(self.mode.contract.quantized_steps))
+        else {
+            return self.clone();
+        };
+        // The 16-bit kernels scale by a multiplier of only 15 bits, which costs up to one more step.
+        let steps = if own.storage.width() > 8 { 2 * steps } else { steps };
+        let near = |&bits: &u128| {
+            (-steps..=steps)
+                .map(move |step| (own.storage.integer(bits) + step).clamp(own.range.0.into(), own.range.1.into()))
+        };
+        self.map_sets(|allowed| match &allowed.set {
+            Set::Few(values) => {
+                let values = values.iter().flat_map(near).map(|value| value as u128 & own.storage.mask()).collect();
+                Allowed::of(own.storage, values, false, allowed.liberties | Liberty::QuantizedRounding)
+            }
+            _ => allowed.clone(),
+        })
+    }
+}

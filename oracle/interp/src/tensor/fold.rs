@@ -1,0 +1,245 @@
+//! Reductions. Whatever is reduced, along axes, in windows or by scattering, is first sorted into [`Groups`].
+
+use super::{Goal, NOWHERE, Result, Tensor, each, offsets, product, strides};
+use crate::any_order::{Factors, Terms};
+use itertools::Itertools;
+use lockstep_ir::Element;
+
+/// A group longer than this is combined in pairs first, so that each pass over it has many elements to work on.
+const MAX_IN_ORDER: usize = 512;
+
+/// An operation that may be applied in any order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fold {
+    Add,
+    Mul,
+    Max,
+    Min,
+    And,
+    Or,
+}
+
+impl Fold {
+    pub fn apply(self, x: &Tensor, y: &Tensor) -> Result<Tensor> {
+        match self {
+            Fold::Add => x.add(y),
+            Fold::Mul => x.mul(y),
+            Fold::Max => x.max(y),
+            Fold::Min => x.min(y),
+            Fold::And => x.and(y),
+            Fold::Or => x.or(y),
+        }
+    }
+
+    /// The value that changes nothing, in the element type of `model`.
+    pub fn identity(self, model: &Tensor) -> Result<Tensor> {
+        match self {
+            Fold::Add | Fold::Or => model.scalar(0.0),
+            Fold::Mul => model.scalar(1.0),
+            Fold::Max => model.scalar(f64::NEG_INFINITY),
+            Fold::Min => model.scalar(f64::INFINITY),
+            Fold::And => model.scalar(0.0)?.not(),
+        }
+    }
+}
+
+/// Combines the running values with the next ones, for many groups at once.
+pub type Step<'a> = &'a dyn Fn(&[Tensor], &[Tensor]) -> Result<Vec<Tensor>>;
+
+/// For each element of a result, the positions of the elements that go into it. None is empty.
+#[derive(Default)]
+pub struct Groups {
+    members: Vec<usize>,
+    ends: Vec<usize>,
+}
+
+impl Groups {
+    pub fn push(&mut self, members: impl IntoIterator<Item = usize>) {
+        self.members.extend(members);
+        self.ends.push(self.members.len());
+    }
+
+    pub fn get(&self, group: usize) -> &[usize] {
+        &self.members[group.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[group]]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[usize]> {
+        (0..self.ends.len()).map(|group| self.get(group))
+    }
+
+    /// What a reduction of `x` along `axes` combines, each group starting with the element that follows `x` in a pool.
+    pub fn along(x: &Tensor, axes: &[usize]) -> Groups {
+        let strides = strides(x.shape());
+        let positions = |axes: &[usize]| offsets(&x.sizes_of(axes), |at, index| index * strides[axes[at]]);
+        let (inner, mut groups) = (positions(&axes.iter().copied().sorted().collect_vec()), Groups::default());
+        for base in positions(&x.other_axes(axes)) {
+            groups.push(std::iter::once(x.count()).chain(inner.iter().map(|offset| base + offset)));
+        }
+        groups
+    }
+
+    /// Each of `count` elements, and then the updates sent to it, which follow all the elements in a pool.
+    pub fn scattered(count: usize, targets: &[usize]) -> Groups {
+        let sent = (0..targets.len()).filter(|&update| targets[update] != NOWHERE);
+        let (mut updates, mut groups) = (sent.sorted_by_key(|&update| targets[update]).peekable(), Groups::default());
+        for target in 0..count {
+            let own = updates.peeking_take_while(|&update| targets[update] == target);
+            groups.push(std::iter::once(target).chain(own.map(|update| count + update)));
+        }
+        groups
+    }
+
+    /// Combines each group from first to last.
+    pub fn in_order(&self, pools: &[Tensor], step: Step) -> Result<Vec<Tensor>> {
+        let pick = |tensors: &[Tensor], positions: &[usize]| each(tensors, |tensor| tensor.pick(positions));
+        let mut running = pick(pools, &self.iter().map(|members| members[0]).collect_vec())?;
+        let mut active = (0..self.ends.len()).collect_vec();
+        for round in 1.. {
+            active.retain(|&group| self.get(group).len() > round);
+            if active.is_empty() {
+                break;
+            }
+            let next = pick(pools, &active.iter().map(|&group| self.get(group)[round]).collect_vec())?;
+            running = if active.len() == self.ends.len() {
+                step(&running, &next)?
+            } else {
+                let stepped = step(&pick(&running, &active)?, &next)?;
+                each(running.into_iter().zip(&stepped), |(all, some)| all.put(some, || Ok(active.clone())))?
+            };
+        }
+        Ok(running)
+    }
+
+    /// Combines each group in some tree that keeps its members in order.
+    pub fn in_tree(&self, pools: &[Tensor], step: Step) -> Result<Vec<Tensor>> {
+        if self.iter().all(|members| members.len() <= MAX_IN_ORDER) {
+            return self.in_order(pools, step);
+        }
+        let (mut pairs, mut halved) = (Groups::default(), Groups::default());
+        for members in self.iter() {
+            let first = pairs.ends.len();
+            members.chunks(2).for_each(|pair| pairs.push(pair.iter().copied()));
+            halved.push(first..pairs.ends.len());
+        }
+        halved.in_tree(&pairs.in_order(pools, step)?, step)
+    }
+}
+
+impl Tensor {
+    /// Combines groups of elements. The reference takes one order, and allows what any other would give.
+    pub fn fold(&self, fold: Fold, shape: &[usize], groups: impl FnOnce() -> Result<Groups>) -> Result<Tensor> {
+        if let Some(trivial) = self.shortcut(shape)? {
+            return Ok(trivial);
+        }
+        self.fold_groups(fold, &groups()?)?.reshape(shape)
+    }
+
+    fn fold_groups(&self, fold: Fold, groups: &Groups) -> Result<Tensor> {
+        match (self.mode.goal, self.element(), fold) {
+            (Goal::Sets, Element::Complex(_), Fold::Add) => {
+                self.part(0)?.fold_groups(fold, groups)?.complex(&self.part(1)?.fold_groups(fold, groups)?)
+            }
+            (Goal::Sets, Element::Float(format), Fold::Add | Fold::Mul) => {
+                let (sets, contract) = (self.batch.sets(), &self.mode.contract);
+                let allowed = |members: &[usize]| match (members, fold) {
+                    (&[only], _) => sets[only].clone(),
+                    (_, Fold::Add) => members
+                        .iter()
+                        .map(|&at| Terms::of(&sets[at], format, contract))
+                        .sum::<Terms>()
+                        .allowed(format, contract),
+                    _ => Factors::of(members.iter().map(|&at| &sets[at]), format, contract).allowed(format),
+                };
+                Ok(self.with_sets(&[groups.ends.len()], groups.iter().map(allowed).collect()))
+            }
+            _ => Ok(groups.in_tree(std::slice::from_ref(self), &|x, y| Ok(vec![fold.apply(&x[0], &y[0])?]))?.remove(0)),
+        }
+    }
+
+    /// Combines the elements along some axes, which stay with size 1 if `keep` is set.
+    pub fn reduce(&self, fold: Fold, axes: &[usize], keep: bool) -> Result<Tensor> {
+        let kept = (0..self.rank()).filter(|axis| keep || !axes.contains(axis));
+        let shape = kept.map(|axis| if axes.contains(&axis) { 1 } else { self.shape()[axis] }).collect_vec();
+        Tensor::pool(&[self.clone(), fold.identity(self)?])?.fold(fold, &shape, || Ok(Groups::along(self, axes)))
+    }
+
+    /// Combines each update with the element at its target, or drops it if that is [`NOWHERE`].
+    pub fn scatter(
+        &self,
+        fold: Fold,
+        updates: &Tensor,
+        targets: impl FnOnce() -> Result<Vec<usize>>,
+    ) -> Result<Tensor> {
+        Tensor::pool(&[self.clone(), updates.clone()])?
+            .fold(fold, self.shape(), || Ok(Groups::scattered(self.count(), &targets()?)))
+    }
+
+    /// The mean along some axes. That of integers is exact, however large their sum, and is cut towards zero.
+    pub fn mean(&self, axes: &[usize], keep: bool) -> Result<Tensor> {
+        let wide = match self.element() {
+            Element::Int(width) | Element::UInt(width) => Element::Int(if width <= 32 { 64 } else { 128 }),
+            Element::Float(format) if format.width() < 32 => Element::Float(lockstep_ir::Float::F32),
+            element => element,
+        };
+        let total = self.convert(wide)?.reduce(Fold::Add, axes, keep)?;
+        let count = product(&self.sizes_of(axes)).max(usize::from(wide.is_int()));
+        total.div(count as f64)?.convert(self.element())
+    }
+
+    /// Combines each element with all before it along an axis.
+    pub fn scan(&self, fold: Fold, axis: usize) -> Result<Tensor> {
+        let (size, stride) = (self.shape()[axis], strides(self.shape())[axis]);
+        if self.mode.goal == Goal::Sets {
+            self.mode.admit(&[self.count(), size.div_ceil(16)])?;
+            return self.fold(fold, self.shape(), || {
+                let mut groups = Groups::default();
+                (0..self.count()).for_each(|at| groups.push((0..=at / stride % size).map(|back| at - back * stride)));
+                Ok(groups)
+            });
+        }
+        // Each pass doubles how many elements every position covers.
+        let mut distances =
+            std::iter::successors(Some(1), |distance| Some(distance * 2)).take_while(|&distance| distance < size);
+        distances.try_fold(self.clone(), |x, distance| {
+            let later =
+                fold.apply(&x.narrow(axis, 0, size - distance)?, &x.narrow(axis, distance, size - distance)?)?;
+            Tensor::concatenate(&[x.narrow(axis, 0, distance)?, later], axis)
+        })
+    }
+
+    /// For each place along the last axis, the position of the element that a stable sort puts there. `before` tells,
+    /// for two lists of positions, where the first element must come before the second.
+    pub fn sorted_positions(&self, before: impl Fn(&[usize], &[usize]) -> Result<Vec<i64>>) -> Result<Vec<usize>> {
+        let (size, mut order) = (self.shape().last().copied().unwrap_or(1), (0..self.count()).collect_vec());
+        // Batcher's odd-even merge sort: which places a pass compares does not depend on the data, so it is one call.
+        for run in (0..size.next_power_of_two().ilog2()).map(|level| 1 << level) {
+            for gap in std::iter::successors(Some(run), |&gap: &usize| (gap > 1).then_some(gap / 2)) {
+                let is_low = |&at: &usize| {
+                    (at / gap % 2 == 0) == (gap == run) && at + gap < size && at / (2 * run) == (at + gap) / (2 * run)
+                };
+                let places = (0..order.len()).filter(|place| is_low(&(place % size))).collect_vec();
+                let [early, late]: [Vec<usize>; 2] = [usize::min, usize::max]
+                    .map(|which| places.iter().map(|&at| which(order[at], order[at + gap])).collect());
+                for (pair, overtakes) in before(&late, &early)?.into_iter().enumerate() {
+                    (order[places[pair]], order[places[pair] + gap]) =
+                        if overtakes == 1 { (late[pair], early[pair]) } else { (early[pair], late[pair]) };
+                }
+            }
+        }
+        Ok(order)
+    }
+
+    /// The `k` greatest elements along the last axis and their indices. Of equal ones the first comes first.
+    pub fn top(&self, k: usize, index: Element) -> Result<Vec<Tensor>> {
+        let last = self.axis(-1)?;
+        let keys = if self.element().is_float() { self.total_order()? } else { self.clone() };
+        let order = self
+            .shortcut(self.shape())?
+            .is_none()
+            .then(|| keys.sorted_positions(|x, y| keys.pick(x)?.gt(keys.pick(y)?)?.indices()));
+        let order = order.transpose()?.unwrap_or_default();
+        each([self.clone(), self.iota(last, index)?], |x| {
+            x.take(self.shape(), || Ok(order.clone()))?.narrow(last, 0, k)
+        })
+    }
+}
