@@ -6,7 +6,7 @@ use crate::selection::Selector;
 use crate::triage::reduce;
 use itertools::Itertools;
 use lockstep_generate::{STEPS, Sample, Vocabulary, inputs_for};
-use lockstep_interp::{Ops, Trial, contract, parse};
+use lockstep_interp::{Ops, Trial, contract, has_tensors, parse};
 use lockstep_ir::{Call, Case};
 use lockstep_reports::{Finding, KnownIssues};
 use lockstep_targets::catalog::{self, Entry};
@@ -110,7 +110,9 @@ pub fn check_parser(text: &str) {
         let printed = case.to_mlir(&Ops);
         let again = parse(&printed).into_iter().map_ok(|case| case.to_mlir(&Ops)).collect_vec();
         assert_eq!(again, [Ok(printed)], "the printed case reads back differently");
-        if case.program.functions.iter().flat_map(|function| &function.types).all(|ty| ty.count() <= 1024) {
+        if !has_tensors(&case.program)
+            && case.program.functions.iter().flat_map(|function| &function.types).all(|ty| ty.count() <= 1024)
+        {
             let inputs = if case.calls.is_empty() { inputs_for(&case.program, 2, 0) } else { case.inputs() };
             if let Ok(trial) = Trial::new(case.program, inputs, &contract::GO, STEPS) {
                 trial.describe_allowed(0);

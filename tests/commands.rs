@@ -216,3 +216,19 @@ fn a_crash_is_reduced_on_the_input_that_causes_it() {
     assert!(reduced.contains("// INPUT: 1 : index"), "{reduced}");
     folder.write("a.mlir", reduced).run(&["check", "a.mlir"]).exits(1);
 }
+
+#[test]
+fn eval_runs_tensor_programs_and_their_checks() {
+    let checking = |name, sum| {
+        format!(
+            "func.func @{name}() {{\n%x = stablehlo.constant dense<[1, 2]> : tensor<2xi8>\n%y = stablehlo.add %x, %x : tensor<2xi8>\ncheck.expect_eq_const %y, dense<[2, {sum}]> : tensor<2xi8>\nreturn\n}}\n"
+        )
+    };
+    let folder = Folder::new();
+    let output = folder
+        .write("a.mlir", checking("right", 4) + &checking("wrong", 5))
+        .run(&["eval", "--json", "a.mlir"])
+        .exits(1);
+    assert_eq!(output.field("verdict"), ["pass", "fail"]);
+    assert_eq!(output.records()[1]["line"], 10);
+}

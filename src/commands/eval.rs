@@ -2,12 +2,16 @@
 
 use super::source::{Subject, for_each_subject};
 use super::{Context, Status};
-use lockstep_interp::{Contract, Trial, contract};
+use lockstep_interp::{Contract, Evaluator, Refusal, Trial, contract, has_tensors};
+use lockstep_ir::Outcome;
 use lockstep_reports::{Difference, Record, Shown};
 use std::path::PathBuf;
 
 /// How many generated inputs are shown for a case that has none of its own.
 const GENERATED_ROWS: usize = 4;
+
+/// The values of a call are left out when one is larger than this.
+const MAX_SHOWN_ELEMENTS: usize = 256;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,6 +23,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Status> {
     context.selector.named(&context.requested)?;
     for_each_subject(&arguments.paths, context, |subject, context| {
+        if has_tensors(&subject.case.program) {
+            return evaluate_tensors(subject, context);
+        }
         let trial = match subject.trial(contract_for(subject, context)) {
             Ok(trial) => trial,
             Err(why) => return context.report(&subject.unsupported(&why)).map(|()| Status::Unchecked),
@@ -33,6 +40,26 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
         }
         Ok(status)
     })
+}
+
+/// A tensor program runs under its dialect's contract, and may check itself with `check` ops.
+fn evaluate_tensors(subject: &Subject, context: &Context) -> anyhow::Result<Status> {
+    let at = |verdict, line| Record { line: Some(line), ..subject.record(verdict) };
+    let (record, status) = match Evaluator::new(&subject.case).evaluate(subject.case.program.entry_index(), None) {
+        Err(Refusal::Invalid(error)) => return context.refuse(subject.file, Some(error.line), error.message),
+        Err(Refusal::Failed(error)) => (at("fail", error.line).saying(error.message), Status::Finding),
+        Err(Refusal::Unsupported(why)) => (subject.unsupported(&why), Status::Unchecked),
+        Ok(evaluation) => {
+            for (row, (inputs, outcome)) in evaluation.calls.iter().enumerate() {
+                let results = if let Outcome::Values(values) = outcome { &values[..] } else { &[] };
+                let is_short = inputs.iter().chain(results).all(|value| value.ty.count() <= MAX_SHOWN_ELEMENTS);
+                let (arguments, results) = is_short.then(|| (Shown::values(inputs), Shown::outcome(outcome))).unzip();
+                context.report(&Record { arguments, results, ..at_row(subject, row, "pass") })?;
+            }
+            return Ok(Status::Clean);
+        }
+    };
+    context.report(&record).map(|()| status)
 }
 
 /// The contract of the first target named, which need not be able to run.

@@ -4,7 +4,7 @@ use super::{Context, Status};
 use anyhow::{Context as _, ensure};
 use itertools::Itertools;
 use lockstep_generate::{STEPS, Sample, bind, thorough_inputs};
-use lockstep_interp::{Contract, MAX_STEPS, Trial, Unsupported};
+use lockstep_interp::{Contract, Evaluator, MAX_STEPS, Trial, Unsupported, check_support, has_tensors};
 use lockstep_ir::Case;
 use lockstep_reports::Record;
 use std::io::Read;
@@ -54,6 +54,10 @@ impl Subject<'_> {
     /// The trial on the case's inputs, or on generated ones if it has none.
     pub fn trial(&self, contract: &'static Contract) -> Result<Trial, Unsupported> {
         let program = self.case.program.clone();
+        if has_tensors(&program) {
+            return Err(Unsupported { line: program.entry().line, reason: "no target runs tensor programs".into() });
+        }
+        check_support(&program, 1)?;
         if self.case.calls.is_empty() && !program.entry().body.arguments.is_empty() {
             let inputs = thorough_inputs(&program, 0);
             return Trial::new(program, inputs, contract, STEPS);
@@ -84,13 +88,15 @@ pub fn subjects(file: &Path, case: Case) -> Vec<Subject<'_>> {
     let (program, entry) = (&case.program, case.program.entry_index());
     let has_one = !case.calls.is_empty() || program.entry().name == "main";
     let roots = program.functions.iter().positions(|function| !function.private && !has_one).chain([entry]).unique();
+    let roots =
+        if has_tensors(program) && case.calls.is_empty() { Evaluator::new(&case).functions() } else { roots.collect() };
     let subject = |root| Case {
         program: program.rooted_at(root),
         targets: case.targets.clone(),
         calls: case.calls.clone(),
         ..Case::default()
     };
-    roots.map(|root| Subject { file, case: subject(root) }).collect()
+    roots.into_iter().map(|root| Subject { file, case: subject(root) }).collect()
 }
 
 /// Visits each function of each file, and of each `.mlir` file below each folder. What cannot be read is reported.

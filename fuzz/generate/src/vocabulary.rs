@@ -7,9 +7,7 @@ use crate::choose::Choose;
 use itertools::Itertools;
 use lockstep_interp::Ops;
 use lockstep_ir::syntax::predicates;
-use lockstep_ir::{
-    Attribute, Attributes, Builder, Dialects, Element, Float, Function, Literal, Op, Program, Site, Type,
-};
+use lockstep_ir::{Attribute, Attributes, Builder, Element, Float, Function, Literal, Op, Program, Type, has_types};
 use rustc_hash::FxHashSet;
 
 /// An op with particular types.
@@ -109,7 +107,7 @@ pub struct Vocabulary {
 impl Vocabulary {
     /// `can_express` is asked about a one-op program for each op and type.
     pub fn new(can_express: impl Fn(&Program) -> bool) -> Vocabulary {
-        let (signatures, function) = (signatures(), Function::default());
+        let signatures = signatures();
         let signatures = signatures
             .iter()
             .map(|(operands, results)| (operands.iter().collect_vec(), results.iter().collect_vec()))
@@ -120,7 +118,7 @@ impl Vocabulary {
         }) {
             for (operands, results) in &signatures {
                 let op = Op { attributes: attributes(name, operands[0].count(), source), ..Op::new(name, &[], &[]) };
-                if Ops.check(&Site { op: &op, operands, results, function: &function, callee: None }).is_ok() {
+                if has_types(&op, operands, results, &Ops) {
                     let form = Form { name, operands: owned(operands), results: owned(results) };
                     let is_whole = form
                         .predicates()

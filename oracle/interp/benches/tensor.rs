@@ -58,7 +58,7 @@ fn theirs(text: &str) -> Option<f64> {
         ("NO_GCE_CHECK", "true"),
     ]);
     let mut child = python.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("JAX_PYTHON runs");
-    child.stdin.take()?.write_all(text.as_bytes()).unwrap();
+    child.stdin.take().expect("standard input is a pipe").write_all(text.as_bytes()).unwrap();
     String::from_utf8(child.wait_with_output().unwrap().stdout).ok()?.trim().parse().ok()
 }
 

@@ -38,7 +38,7 @@ pub use print::Printer;
 pub use program::{Function, Name, Op, Program, Region, Unread, Value};
 pub use tensor::{Dynamic, Quantization, Sizes};
 pub use types::{Element, Type, sign_extend};
-pub use verify::{Dialects, Expectation, Site, verify};
+pub use verify::{Dialects, Expectation, Site, has_types, verify};
 
 /// Why a text or a program was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -55,6 +55,12 @@ impl Site<'_> {
     }
 }
 
+/// Whether an op that stands alone, with no regions and no callee, may have these types.
+pub fn has_types(op: &Op, operands: &[&Type], results: &[&Type], dialects: &dyn Dialects) -> bool {
+    let (function, constants, symbols, program) = &Default::default();
+    dialects.check(&Site { op, operands, results, function, callee: None, constants, symbols, program }).is_ok()
+}
+
 /// Checks a whole program. Everything downstream relies on it.
 pub fn verify(program: &Program, dialects: &dyn Dialects) -> Result<()> {
     let symbols = program.symbols();
