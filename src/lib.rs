@@ -8,6 +8,7 @@ pub mod commands;
 pub mod compare;
 pub mod harness;
 pub mod ledger;
+pub mod rules;
 pub mod selection;
 pub mod triage;
 

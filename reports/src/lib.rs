@@ -1,5 +1,6 @@
 //! What Lockstep says: the records of findings and runs, the list of known issues, and their text and JSON.
 
+mod blame;
 mod finding;
 mod folder;
 mod known;
@@ -7,6 +8,7 @@ mod record;
 mod summary;
 mod table;
 
+pub use blame::{Blame, BlamedRule};
 pub use finding::{Difference, Evidence, Finding, Reproducer, Shown, signature};
 pub use folder::RunFolder;
 pub use known::{Issue, KnownIssues, Symptom};

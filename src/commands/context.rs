@@ -57,6 +57,7 @@ impl Configuration {
 
 pub struct Context {
     pub json: bool,
+    pub goroot: Option<PathBuf>,
     pub selector: Selector,
     pub isolation: Isolation,
     pub sessions: Sessions,
@@ -76,6 +77,7 @@ impl Context {
         Ok(Context {
             json: options.json,
             selector: Selector::new(catalog::all(&settings)),
+            goroot: settings.goroot,
             sessions: Sessions::new(&isolation),
             isolation,
             requested: options.targets,

@@ -7,6 +7,7 @@ mod fmt;
 mod fuzz;
 mod reduce;
 mod replay;
+mod rules;
 mod setup;
 mod source;
 mod targets;
@@ -41,9 +42,11 @@ enum Command {
     Fmt(fmt::Arguments),
     /// Replay a corpus against the known issues
     Replay(replay::Arguments),
+    /// Test or prove the Go compiler's rewrite rules
+    Rules(rules::Arguments),
     /// Show which targets are ready, and why the others are not
     Targets,
-    /// Install what is missing, such as `go` or `go@1.22.5`
+    /// Install what is missing, such as `go`, `go@1.22.5` or `z3`
     Setup(setup::Arguments),
     /// Run a Go program that was built for wasip1, for another Lockstep
     #[command(hide = true)]
@@ -98,6 +101,7 @@ impl Cli {
             Command::Reduce(arguments) => reduce::run(&arguments, &mut context()?),
             Command::Fmt(arguments) => fmt::run(&arguments, &context()?),
             Command::Replay(arguments) => replay::run(&arguments, &mut context()?),
+            Command::Rules(arguments) => rules::run(&arguments, &mut context()?),
             Command::Targets => targets::run(&mut context()?),
             Command::Setup(arguments) => setup::run(&arguments, &context()?),
             Command::Wasi { module } => lockstep_targets::go::wasi::run(&module).map(|()| Status::Clean),

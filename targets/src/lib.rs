@@ -43,6 +43,11 @@ pub trait Target: Send + Sync {
 
     /// A test of the job's first row that needs no Lockstep. Without `expected`, it only has to compile.
     fn reproducer(&self, job: Job, expected: Option<&Outcome>) -> Option<Reproducer>;
+
+    /// A way to look inside the compiler, if it is Go's.
+    fn go_probe(&self) -> Option<go::Probe> {
+        None
+    }
 }
 
 /// A target that is running.

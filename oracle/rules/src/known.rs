@@ -28,6 +28,9 @@ pub struct KnownIssue {
     pub status: Status,
     /// What is wrong, and what hides it if it is latent.
     pub reason: String,
+    /// Links to the upstream reports and fixes.
+    #[serde(default)]
+    pub upstream: Vec<String>,
     /// The [`crate::Rule::fingerprint`] of each rule.
     pub rules: Vec<String>,
 }

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::go::{Source, Syntax};
+use crate::meaning::Meaning;
 use crate::{Arch, Error, Pattern, Rule, read};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -31,6 +32,8 @@ pub struct OpFacts {
     pub memory: bool,
     /// Whether it is declared among the SIMD ops.
     pub simd: bool,
+    /// Whether it is declared to give or to read flags.
+    pub flags: bool,
 }
 
 type Ops = FxHashMap<String, OpFacts>;
@@ -39,6 +42,7 @@ type Ops = FxHashMap<String, OpFacts>;
 pub struct GoTree {
     generator: PathBuf,
     ops: [OnceLock<Result<Ops, String>>; Arch::ALL.len()],
+    rules: [OnceLock<Result<Vec<Rule>, String>>; Arch::ALL.len()],
     pub(crate) source: Source,
 }
 
@@ -51,12 +55,22 @@ impl GoTree {
             return Err(Error::file(goroot, "not a GOROOT of Go 1.20 or later: no src/cmd/compile/internal/ssa/_gen"));
         }
         let source = Source::read(&ssa, &goroot.join("src/cmd/internal/obj/s390x"))?;
-        Ok(GoTree { generator, ops: Default::default(), source })
+        Ok(GoTree { generator, ops: Default::default(), rules: Default::default(), source })
     }
 
     /// The tree's own `.rules` files, sorted.
     pub fn rule_files(&self) -> Result<Vec<PathBuf>, Error> {
         list(&self.generator, |name| name.ends_with(".rules"))
+    }
+
+    /// The rules that the tree's own files have for one back end.
+    pub fn own_rules(&self, arch: Arch) -> Result<&[Rule], Error> {
+        let read = || {
+            let files = self.rule_files()?.into_iter().filter(|file| Arch::of_file(file) == arch);
+            files.map(|file| self.read_rules(&file)).flatten_ok().collect::<Result<_, Error>>()
+        };
+        let rules = self.rules[arch as usize].get_or_init(|| read().map_err(|error| error.to_string()));
+        rules.as_deref().map_err(|cause| Error::file(&self.generator, cause))
     }
 
     /// Reads the rules of a file, which need not be in the tree. Its name gives the architecture.
@@ -88,6 +102,11 @@ impl GoTree {
             .map(|(name, _)| &name[..])
             .sorted()
             .collect()
+    }
+
+    /// Those of them that have a meaning.
+    pub fn ops_with_meanings(&self, arch: Arch) -> Vec<&str> {
+        self.op_names(arch).into_iter().filter(|op| Meaning::find(arch, op).is_some()).collect()
     }
 
     fn verify(&self, rule: &Rule) -> Result<(), String> {
@@ -149,6 +168,7 @@ fn describe(entry: &Syntax, base: OpFacts) -> Option<(String, OpFacts)> {
         arity: fields.get("argLength").map_or(Some(0), |count| count.parse().ok()),
         aux: field("aux").into(),
         tuple: field("typ").starts_with('('),
+        flags: field("typ").contains("Flags") || field("name").contains("Flag") || field("reg").contains("flags"),
         commutative: field("commutative") == "true",
         memory: field("typ").contains("Mem")
             || !["", "Addr", "None"].contains(&field("symEffect"))

@@ -3,8 +3,10 @@
 mod arithmetic;
 mod function;
 pub mod install;
+mod instrument;
 mod library;
 mod package;
+mod probe;
 mod session;
 mod spelling;
 mod structure;
@@ -19,6 +21,7 @@ use anyhow::{anyhow, ensure};
 use lockstep_interp::contract;
 use lockstep_ir::{Outcome, Program};
 use package::Package;
+pub use probe::{Probe, Trace};
 use spelling::{SPELLINGS, Spelling};
 use std::sync::{Arc, OnceLock};
 pub use toolchain::Toolchain;
@@ -96,6 +99,10 @@ impl Target for Go {
 
     fn version(&self) -> String {
         self.toolchain().map(|toolchain| toolchain.version.clone()).unwrap_or_default()
+    }
+
+    fn go_probe(&self) -> Option<Probe> {
+        Some(Probe { toolchain: self.toolchain().ok()?.clone(), variant: self.variant, imports: self.imports.clone() })
     }
 
     fn reproducer(&self, job: Job, expected: Option<&Outcome>) -> Option<Reproducer> {

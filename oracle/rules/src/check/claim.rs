@@ -86,6 +86,17 @@ impl Claim {
         self.assumptions.iter().map(|&slot| self.tape.distance(values, slot)).sum()
     }
 
+    /// The inputs of a run that have names, and the aux values that were fixed beforehand.
+    pub fn named(&self, values: &[u128]) -> Vec<(String, Number)> {
+        let inputs = self.tape.inputs.iter().filter(|input| !input.name.is_empty()).map(|input| {
+            let width = (128 - input.read_bits().leading_zeros()).next_multiple_of(8).min(input.width);
+            (input.name.clone(), Number { bits: (values[input.slot] & crate::term::ones(width)) as u64, width })
+        });
+        let mut inputs: Vec<_> = self.pinned.iter().cloned().chain(inputs).collect();
+        inputs.sort_by(|x, y| x.0.cmp(&y.0));
+        inputs
+    }
+
     /// Runs the whole tape on the inputs in `values`, and describes the run if it refutes the claim.
     pub fn refute(&self, values: &mut [u128]) -> Option<Counterexample> {
         self.tape.run(values, 0..self.tape.len());
@@ -93,12 +104,6 @@ impl Claim {
             return None;
         }
         let number = |slot: usize, width| Number { bits: values[slot] as u64, width };
-        let inputs = self.tape.inputs.iter().filter(|input| !input.name.is_empty()).map(|input| {
-            let width = (128 - input.read_bits().leading_zeros()).next_multiple_of(8).min(input.width);
-            (input.name.clone(), Number { bits: (values[input.slot] & crate::term::ones(width)) as u64, width })
-        });
-        let mut inputs: Vec<_> = self.pinned.iter().cloned().chain(inputs).collect();
-        inputs.sort_by(|x, y| x.0.cmp(&y.0));
         Some(Counterexample {
             failure: match (values[self.panics], values[self.agree]) {
                 (1, _) => Failure::Panics,
@@ -106,7 +111,7 @@ impl Claim {
                 _ => Failure::Undefined,
             },
             instance: None,
-            values: inputs,
+            values: self.named(values),
             left: self.results.iter().map(|&(left, _, width)| number(left, width)).collect(),
             right: self.results.iter().map(|&(_, right, width)| number(right, width)).collect(),
         })

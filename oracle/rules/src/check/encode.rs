@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::aux_value::AuxValue;
 use super::claim::{Claim, Sides};
+use super::instance::Node;
 use crate::go::{Eval, Evaluator, SsaType, SsaValue, Stop, Val, World, unsupported};
 use crate::meaning::{Kind, Meaning, Operands, Register, Value};
 use crate::term::{self, Term};
@@ -21,8 +22,8 @@ pub(super) struct Setting {
     pub any_op: bool,
 }
 
-/// Gives a number for an aux value of this many bits, in place of an unknown.
-pub(super) type Pin<'a> = &'a mut dyn FnMut(u32) -> u128;
+/// Gives a number for the aux value of this name and width, in place of an unknown.
+pub(super) type Pin<'a> = &'a mut dyn FnMut(&str, u32) -> u128;
 
 struct Encoder<'a, 'p> {
     tree: &'a GoTree,
@@ -41,14 +42,30 @@ struct Encoder<'a, 'p> {
 }
 
 pub(super) fn encode(tree: &GoTree, rule: &Rule, setting: Setting, pin: Option<Pin>) -> Eval<Claim> {
+    term::scope(|| Encoder::new(tree, rule, setting, pin).claim())
+}
+
+/// The values of a rule's left side alone, with its root last.
+pub(super) fn match_left(tree: &GoTree, rule: &Rule, setting: Setting, pin: Pin) -> Option<Vec<Node>> {
+    let node = |value: SsaValue| {
+        let [auxint, aux] = value.aux.map(Term::constant);
+        let op = value.op.map(|op| op["Op".len()..].trim_start_matches(rule.arch.name()).into());
+        Some(Node { name: value.name, op, aux: [auxint? as u64, aux? as u64], args: value.args })
+    };
     term::scope(|| {
-        let go = Evaluator::new(&tree.source, World::new(rule.arch, setting.pointer_bits, setting.any_op));
-        let (conditions, root_aux) = (Term::truth(true), [Term::new(64, 0); 2]);
-        Encoder { tree, rule, go, pin, matching: true, pinned: vec![], conditions, deferred: vec![], root_aux }.claim()
+        let mut encoder = Encoder::new(tree, rule, setting, Some(pin));
+        encoder.match_application(&rule.left).ok()?;
+        encoder.go.world.values.into_iter().map(node).collect()
     })
 }
 
-impl<'a> Encoder<'a, '_> {
+impl<'a, 'p> Encoder<'a, 'p> {
+    fn new(tree: &'a GoTree, rule: &'a Rule, setting: Setting, pin: Option<Pin<'p>>) -> Self {
+        let go = Evaluator::new(&tree.source, World::new(rule.arch, setting.pointer_bits, setting.any_op));
+        let (conditions, root_aux) = (Term::truth(true), [Term::new(64, 0); 2]);
+        Encoder { tree, rule, go, pin, matching: true, pinned: vec![], conditions, deferred: vec![], root_aux }
+    }
+
     fn claim(mut self) -> Eval<Claim> {
         let root = self.match_application(&self.rule.left)?;
         self.go.bind("v", Val::Ssa(root));
@@ -169,7 +186,7 @@ impl<'a> Encoder<'a, '_> {
         }
         let label = name.unwrap_or(role);
         let raw = match &mut self.pin {
-            Some(pin) => Term::from_bits(kind.unknown_bits(), pin(kind.unknown_bits())),
+            Some(pin) => Term::from_bits(kind.unknown_bits(), pin(label, kind.unknown_bits())),
             None => Term::input(kind.unknown_bits(), label),
         };
         self.pinned.extend(self.pin.is_some().then(|| (label.to_owned(), raw)));
@@ -223,21 +240,14 @@ impl<'a> Encoder<'a, '_> {
         let meaning = Meaning::find(owner, op).ok_or_else(|| Stop::Unsupported(format!("`{op}` has no meaning")))?;
         let world = &mut self.go.world;
         let mut operands = Operands {
-            arch: self.rule.arch,
-            generic: facts.generic,
             matched: self.matching,
-            tuple: facts.tuple,
-            pointer_bits: world.pointer_bits,
             may_fuse: self.rule.condition.as_ref().is_some_and(|code| code.text.contains("useFMA")),
             args: args.iter().map(|&arg| world.values[arg].value).collect(),
             sizes: args.iter().map(|&arg| world.values[arg].typ.size).collect(),
-            auxint,
-            aux,
             first_predecessor: world.unknown(1, "first predecessor".into()),
-            width: 0,
-            immediate: false,
             precondition: Cell::new(self.conditions),
             read_pointer_size: Cell::new(world.read_pointer_size),
+            ..Operands::new(self.rule.arch, facts, world.pointer_bits, [auxint, aux])
         };
         let value = meaning.apply(&mut operands);
         (self.conditions, world.read_pointer_size) = (operands.precondition.get(), operands.read_pointer_size.get());

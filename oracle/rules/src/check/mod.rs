@@ -3,6 +3,7 @@
 mod aux_value;
 mod claim;
 mod encode;
+pub(crate) mod instance;
 mod sample;
 mod scope;
 mod search;
@@ -17,7 +18,6 @@ use self::encode::{Setting, encode};
 use self::sample::Sampler;
 use self::search::{Findings, search};
 use crate::go::{Eval, Stop};
-use crate::meaning::Meaning;
 use crate::solver::{Answer, Solver};
 use crate::term::Tape;
 use crate::{Arch, Counterexample, Error, GoTree, Report, Rule, Verdict};
@@ -62,6 +62,11 @@ impl<'a> Checker<'a> {
     /// Judges rules on the current rayon pool, calling `progress` after each. The reports keep the rules' order.
     pub fn check_all(&self, rules: &[Rule], progress: impl Fn(&Report) + Sync) -> Result<Vec<Report>, Error> {
         rules.par_iter().with_max_len(8).map(|rule| self.check(rule).inspect(&progress)).collect()
+    }
+
+    /// Whether a rule is about scalars and flags.
+    pub fn is_in_scope(&self, rule: &Rule) -> bool {
+        scope::subject(self.tree, rule).is_none()
     }
 
     /// Briefly tests the one of `rules` that a fuzzer's first four bytes choose, on inputs that the rest choose.
@@ -137,7 +142,7 @@ impl<'a> Checker<'a> {
         let mut sampler = Sampler::new(self.seed_for(rule), &Tape::default());
         let mut total = Findings::default();
         for _ in 0..cases / BUDGET_PER_PIN {
-            let claim = encode(self.tree, rule, setting, Some(&mut |width| sampler.number(width)))?;
+            let claim = encode(self.tree, rule, setting, Some(&mut |_, width| sampler.number(width)))?;
             total.add(search(&claim, sampler.rng.u64(..), CASES_PER_PIN));
         }
         Ok(total)
@@ -146,7 +151,7 @@ impl<'a> Checker<'a> {
     /// Tests a rule whose condition asks how the value `name` is computed, by giving it each op in turn.
     fn test_each_op(&self, rule: &Rule, setting: Setting, name: &str, cases: usize) -> Findings {
         let mut total = Findings::default();
-        for op in self.tree.op_names(rule.arch).into_iter().filter(|op| Meaning::find(rule.arch, op).is_some()) {
+        for op in self.tree.ops_with_meanings(rule.arch) {
             let mut instance = rule.clone();
             instance.left.narrow(name, op);
             let Ok(claim) = encode(self.tree, &instance, setting, None) else { continue };

@@ -6,7 +6,7 @@
 use super::claim::Claim;
 use super::sample::Sampler;
 use crate::term::{Input, ones};
-use crate::{Counterexample, Failure};
+use crate::{Counterexample, Failure, Number};
 
 /// Claims with at most this many bits of input are tested on all of them.
 const EXHAUSTIVE_BITS: u32 = 16;
@@ -14,6 +14,8 @@ const EXHAUSTIVE_BITS: u32 = 16;
 const WALK: usize = 400;
 /// How many times more steps are spent on a condition that is seldom met.
 const PATIENCE: usize = 12;
+/// The most cases that a search for one witness passes over.
+const WANDER: usize = 48;
 
 #[derive(Default)]
 pub(super) struct Findings {
@@ -44,14 +46,7 @@ struct Search<'a> {
 /// Looks for a counterexample among about `cases` inputs that meet the condition.
 pub(super) fn search(claim: &Claim, seed: u64, cases: usize) -> Findings {
     let tape = &claim.tape;
-    let mut search = Search {
-        claim,
-        values: vec![0; tape.len()],
-        assumed: claim.assumptions.iter().max().map_or(0, |last| last + 1),
-        comparisons: tape.comparisons().collect(),
-        sampler: Sampler::new(seed, tape),
-        findings: Findings::default(),
-    };
+    let mut search = Search::new(claim, seed);
     match tape.inputs.iter().map(|input| input.read_bits().count_ones()).sum() {
         _ if claim.vacuous => {}
         bits @ ..=EXHAUSTIVE_BITS if 1 << bits <= cases * 16 => search.enumerate(bits),
@@ -60,7 +55,29 @@ pub(super) fn search(claim: &Claim, seed: u64, cases: usize) -> Findings {
     search.findings
 }
 
-impl Search<'_> {
+/// Inputs that meet the condition, found within the budget of a search for `cases` of them.
+pub(super) fn witness(claim: &Claim, seed: u64, cases: usize) -> Option<Vec<(String, Number)>> {
+    let mut search = Search::new(claim, seed);
+    if !claim.vacuous && !claim.tape.inputs.is_empty() {
+        // The walk goes on a little after its first success, which is often the most trivial case.
+        search.findings.cases = cases - search.sampler.rng.usize(1..=cases.min(WANDER));
+        search.walk(cases);
+    }
+    (search.try_inputs() == 0).then(|| claim.named(&search.values))
+}
+
+impl<'a> Search<'a> {
+    fn new(claim: &'a Claim, seed: u64) -> Self {
+        Search {
+            claim,
+            values: vec![0; claim.tape.len()],
+            assumed: claim.assumptions.iter().max().map_or(0, |last| last + 1),
+            comparisons: claim.tape.comparisons().collect(),
+            sampler: Sampler::new(seed, &claim.tape),
+            findings: Findings::default(),
+        }
+    }
+
     /// A wrong value says more than a broken precondition, so only that ends the search.
     fn is_done(&self) -> bool {
         self.findings.counterexample.as_ref().is_some_and(|found| found.failure != Failure::Undefined)

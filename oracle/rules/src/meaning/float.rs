@@ -3,7 +3,7 @@
 use super::Operands;
 use super::flags::{self, CARRY};
 use super::table::Table;
-use crate::term::{Rounding, Term};
+use crate::term::{Idiom, Rounding, Term};
 
 pub(super) fn define(t: &mut Table) {
     arithmetic(t);
@@ -40,17 +40,19 @@ fn arithmetic(t: &mut Table) {
     );
 
     // A NaN wins, and -0 is below +0.
-    let extreme = |o: &Operands, x_wins: Term, tie: Term| {
+    let extreme = |o: &Operands, name, x_wins: Term, tie: Term| {
         let (x, y) = (o.fx(), o.fy());
-        x.unordered(y).select(Term::float(o.width, f64::NAN), x.feq(y).select(tie, x_wins.select(x, y)))
+        x.unordered(y)
+            .select(Term::float(o.width, f64::NAN), x.feq(y).select(tie, x_wins.select(x, y)))
+            .known_as(Idiom::OfFloats(name), &[x, y])
     };
     t.float(
         "generic: Min%; ARM64 LOONG64: FMIN%; PPC64: XSMINJDP; RISCV64: LoweredFMIN%; S390X: WFMINSB/32 WFMINDB",
-        move |o| extreme(o, o.fx().flt(o.fy()), o.fx() | o.fy()),
+        move |o| extreme(o, "arith.minimumf", o.fx().flt(o.fy()), o.fx() | o.fy()),
     );
     t.float(
         "generic: Max%; ARM64 LOONG64: FMAX%; PPC64: XSMAXJDP; RISCV64: LoweredFMAX%; S390X: WFMAXSB/32 WFMAXDB",
-        move |o| extreme(o, o.fy().flt(o.fx()), o.fx() & o.fy()),
+        move |o| extreme(o, "arith.maximumf", o.fy().flt(o.fx()), o.fx() & o.fy()),
     );
     t.float("AMD64: MIN%", |o| o.fx().flt(o.fy()).select(o.fx(), o.fy()));
 }

@@ -13,12 +13,14 @@ mod flags_code;
 mod flags_x86;
 mod float;
 mod logic;
+mod machine;
 mod moves;
 mod operands;
 mod shift;
 mod table;
 
 pub(crate) use flags_arm::ARM64_CONDITIONS;
+pub(crate) use machine::Machine;
 pub(crate) use operands::Operands;
 pub(crate) use table::Meaning;
 

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use super::{Kind, Register, Value};
-use crate::Arch;
 use crate::term::Term;
+use crate::{Arch, OpFacts};
 
 /// One application of an op.
 pub(crate) struct Operands {
@@ -36,6 +36,27 @@ pub(crate) struct Operands {
 }
 
 impl Operands {
+    /// An op without operands, outside any rule.
+    pub fn new(arch: Arch, facts: &OpFacts, pointer_bits: u32, [auxint, aux]: [Term; 2]) -> Operands {
+        Operands {
+            arch,
+            generic: facts.generic,
+            matched: false,
+            tuple: facts.tuple,
+            pointer_bits,
+            may_fuse: false,
+            args: vec![],
+            sizes: vec![],
+            auxint,
+            aux,
+            first_predecessor: Term::truth(true),
+            width: 0,
+            immediate: false,
+            precondition: Cell::new(Term::truth(true)),
+            read_pointer_size: Cell::new(false),
+        }
+    }
+
     pub(super) fn require(&self, condition: Term) {
         self.precondition.set(self.precondition.get() & condition);
     }

@@ -142,6 +142,11 @@ impl<'a> Meaning<'a> {
         get(op, Form::Plain).or_else(shifted).or_else(immediate)
     }
 
+    /// Whether `AuxInt` stands for an operand.
+    pub fn is_immediate(&self) -> bool {
+        matches!(self.form, Form::Immediate)
+    }
+
     pub fn apply(&self, o: &mut Operands) -> Value {
         o.width = if self.width == WORD { o.word() } else { self.width };
 

@@ -1,5 +1,6 @@
 //! Integer operations derived from the primitives.
 
+use super::Idiom::{Count, OfIntegers, WithCarry};
 use super::{Operand, Term};
 
 impl Term {
@@ -53,37 +54,39 @@ impl Term {
 
     /// An unsigned shift count of any width as one of `width` bits that shifts out as much.
     pub fn as_count(self, width: u32) -> Term {
-        if self.width <= width {
-            return self.zext(width);
-        }
-        self.ult(width).select(self.low(width), width)
+        let count = if self.width <= width { self.zext(width) } else { self.ult(width).select(self.low(width), width) };
+        count.known_as(Count, &[self])
     }
 
     /// The upper half of the double-width product.
     pub fn mul_high(self, other: Term, signed: bool) -> Term {
         let wide = 2 * self.width;
-        (self.resize(wide, signed) * other.resize(wide, signed)).field(self.width, self.width)
+        let high = (self.resize(wide, signed) * other.resize(wide, signed)).field(self.width, self.width);
+        high.known_as(OfIntegers(if signed { "lockstep.mulhi_s" } else { "lockstep.mulhi_u" }), &[self, other])
     }
 
     /// The sum with a carry in, and the carry out.
     pub fn add_carry(self, other: Term, carry: Term) -> (Term, Term) {
         let wide = self.width + 1;
-        (self + other + carry.zext(self.width), (self.zext(wide) + other.zext(wide) + carry.zext(wide)).sign())
+        let carries = (self.zext(wide) + other.zext(wide) + carry.zext(wide)).sign();
+        chained("lockstep.add_carry", [self + other + carry.zext(self.width), carries], [self, other, carry])
     }
 
     /// The difference with a borrow in, and the borrow out.
     pub fn sub_borrow(self, other: Term, borrow: Term) -> (Term, Term) {
-        (self - other - borrow.zext(self.width), self.ult(other) | borrow & self.equals(other))
+        let borrows = self.ult(other) | borrow & self.equals(other);
+        chained("lockstep.sub_borrow", [self - other - borrow.zext(self.width), borrows], [self, other, borrow])
     }
 
     /// Rotates by `count` modulo the width, which is a power of two.
     pub fn rotate_left(self, count: Term) -> Term {
-        let count = count.low(self.width.ilog2());
-        self << count.zext(self.width) | self >> (-count).zext(self.width)
+        let places = count.low(self.width.ilog2());
+        let rotated = self << places.zext(self.width) | self >> (-places).zext(self.width);
+        rotated.known_as(OfIntegers("lockstep.rotl"), &[self, count])
     }
 
     pub fn rotate_right(self, count: Term) -> Term {
-        self.rotate_left(-count.low(self.width.ilog2()))
+        self.rotate_left(-count.low(self.width.ilog2())).known_as(OfIntegers("lockstep.rotr"), &[self, count])
     }
 
     /// A mask of as many low bits as this term says.
@@ -95,10 +98,14 @@ impl Term {
         (0..self.width)
             .fold(Term::new(8, self.width), |n, i| self.bit(i).select(Term::new(8, self.width - 1 - i), n))
             .zext(self.width)
+            .known_as(OfIntegers("math.ctlz"), &[self])
     }
 
     pub fn trailing_zeros(self) -> Term {
-        (0..self.width).rfold(Term::new(8, self.width), |n, i| self.bit(i).select(Term::new(8, i), n)).zext(self.width)
+        (0..self.width)
+            .rfold(Term::new(8, self.width), |n, i| self.bit(i).select(Term::new(8, i), n))
+            .zext(self.width)
+            .known_as(OfIntegers("math.cttz"), &[self])
     }
 
     pub fn bit_length(self) -> Term {
@@ -106,16 +113,29 @@ impl Term {
     }
 
     pub fn count_ones(self) -> Term {
-        (0..self.width).fold(Term::new(8, 0), |n, i| n + self.bit(i).zext(8)).zext(self.width)
+        (0..self.width)
+            .fold(Term::new(8, 0), |n, i| n + self.bit(i).zext(8))
+            .zext(self.width)
+            .known_as(OfIntegers("math.ctpop"), &[self])
     }
 
     /// Reverses the order of the groups of `unit` bits.
     pub fn reverse(self, unit: u32) -> Term {
-        (1..self.width / unit).fold(self.low(unit), |high, i| high.concat(self.field(i * unit, unit)))
+        let reversed = (1..self.width / unit).fold(self.low(unit), |high, i| high.concat(self.field(i * unit, unit)));
+        match unit {
+            1 if self.width >= 8 => reversed.known_as(OfIntegers("lockstep.bitrev"), &[self]),
+            8 => reversed.known_as(OfIntegers("lockstep.bswap"), &[self]),
+            _ => reversed,
+        }
     }
 
     /// Applies `each` to every lane of `lane` bits.
     pub fn lanes(self, lane: u32, each: impl Fn(Term) -> Term) -> Term {
         (1..self.width / lane).fold(each(self.low(lane)), |low, i| each(self.field(i * lane, lane)).concat(low))
     }
+}
+
+/// The results of an op with a carry in and out. Without a carry in, it is just a sum or a difference.
+fn chained(op: &'static str, results: [Term; 2], operands: [Term; 3]) -> (Term, Term) {
+    results.map(|result| if operands[2].is_false() { result } else { result.known_as(WithCarry(op), &operands) }).into()
 }

@@ -1,5 +1,6 @@
 //! IEEE 754 binary32 and binary64 operations. Every NaN that they compute is the same quiet NaN.
 
+use super::Idiom::{FloatToInt, OfFloats};
 use super::{Op, Term, signed};
 
 /// A direction of rounding to an integer.
@@ -91,15 +92,15 @@ impl Term {
     }
 
     pub fn fneg(self) -> Term {
-        self ^ self.sign_bit()
+        (self ^ self.sign_bit()).known_as(OfFloats("arith.negf"), &[self])
     }
 
     pub fn fabs(self) -> Term {
-        self & !self.sign_bit()
+        (self & !self.sign_bit()).known_as(OfFloats("math.absf"), &[self])
     }
 
     pub fn with_sign_of(self, other: Term) -> Term {
-        self.fabs() | other & self.sign_bit()
+        (self.fabs() | other & self.sign_bit()).known_as(OfFloats("math.copysign"), &[self, other])
     }
 
     pub fn is_nan(self) -> Term {
@@ -111,7 +112,7 @@ impl Term {
     }
 
     pub fn fsub(self, other: Term) -> Term {
-        self.fadd(other.fneg())
+        self.fadd(other.fneg()).known_as(OfFloats("arith.subf"), &[self, other])
     }
 
     pub fn fmul(self, other: Term) -> Term {
@@ -158,7 +159,8 @@ impl Term {
     /// Truncates to an integer, or gives `otherwise` if it does not fit.
     pub fn float_to_int(self, signed: bool, otherwise: Term) -> Term {
         let int = Term::float_op(FloatOp::ToInt { signed }, otherwise.width, &[self]);
-        self.fits_int(otherwise.width, signed).select(int, otherwise)
+        let idiom = FloatToInt(if signed { "arith.fptosi" } else { "arith.fptoui" });
+        self.fits_int(otherwise.width, signed).select(int, otherwise).known_as(idiom, &[self])
     }
 
     pub fn flt(self, other: Term) -> Term {

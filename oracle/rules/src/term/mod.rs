@@ -10,6 +10,7 @@ mod smt;
 mod tape;
 #[cfg(test)]
 mod tests;
+mod view;
 
 use std::cell::RefCell;
 use std::marker::PhantomData;
@@ -19,6 +20,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use float::{FloatOp, Rounding};
 pub(crate) use number::{ones, signed};
 pub(crate) use tape::{Input, Tape};
+pub(crate) use view::Idiom;
 
 /// A primitive. Those with an SMT-LIB namesake mean what it does, for zero divisors and long shifts too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +63,8 @@ struct Arena {
     ids: FxHashMap<Node, u32>,
     input_names: Vec<String>,
     unspecified: FxHashMap<(Term, u32, &'static str), Term>,
+    idioms: FxHashMap<Term, (Idiom, Vec<Term>)>,
+    junk: Option<u128>,
 }
 
 thread_local!(static ARENA: RefCell<Arena> = RefCell::default());
@@ -71,6 +75,14 @@ pub(crate) fn scope<T>(build: impl FnOnce() -> T) -> T {
     let result = build();
     ARENA.set(outer);
     result
+}
+
+/// As [`scope`], but every unknown without a name has the bits `junk`. What is built from constants is then a constant.
+pub(crate) fn scope_with_junk<T>(junk: u128, build: impl FnOnce() -> T) -> T {
+    scope(|| {
+        ARENA.with_borrow_mut(|arena| arena.junk = Some(junk));
+        build()
+    })
 }
 
 /// A bit-vector of 1 to 128 bits. A truth value has one bit, and a float is its IEEE 754 encoding.
@@ -97,6 +109,9 @@ impl Term {
 
     /// A fresh unknown. Counterexamples show it under `name`, unless that is empty.
     pub fn input(width: u32, name: &str) -> Term {
+        if let Some(junk) = ARENA.with_borrow(|arena| arena.junk).filter(|_| name.is_empty()) {
+            return Term::from_bits(width, junk);
+        }
         let index = ARENA.with_borrow_mut(|arena| {
             arena.input_names.push(name.into());
             arena.input_names.len() - 1

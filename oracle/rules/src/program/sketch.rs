@@ -1,0 +1,159 @@
+//! What a left side computes, as terms in which the result of each op stays a step of its own.
+
+use fastrand::Rng;
+use rustc_hash::FxHashMap;
+
+use crate::check::instance::Node;
+use crate::meaning::{Kind, Machine, Register, Value};
+use crate::term::Term;
+
+/// What Go's rules call an operand that holds flags. The tables of ops do not say which operands do.
+const FLAG_VARIABLES: [&str; 7] = ["bool", "cc", "cmp", "cond", "cr", "flag", "flags"];
+
+/// The ops that compare two registers, on the back ends that have flags.
+const COMPARISONS: [&str; 9] = ["CMP", "CMPB", "CMPL", "CMPQ", "CMPU", "CMPW", "CMPWU", "FCMPD", "UCOMISD"];
+
+/// Pairs of these are in every order, signed and unsigned.
+const SMALL_NUMBERS: [i8; 4] = [-1, 0, 1, 2];
+
+/// Tries at a comparison of constants that gives certain flags.
+const TRIES: usize = 32;
+
+/// The terms of a program. An unknown that is not a step is one of the rule's variables.
+#[derive(Default)]
+pub(super) struct Sketch {
+    /// Each result, and whether it is a float.
+    pub results: Vec<(Term, bool)>,
+    /// The unknowns that stand for other terms, so that the algebra does not fold those into their uses.
+    pub steps: FxHashMap<Term, Term>,
+}
+
+struct Artist<'a> {
+    machine: Machine<'a>,
+    random: &'a mut Rng,
+    sketch: Sketch,
+}
+
+pub(super) fn draw(machine: Machine, nodes: &[Node], random: &mut Rng) -> Option<Sketch> {
+    let mut artist = Artist { machine, random, sketch: Sketch::default() };
+    let mut values: Vec<Value> = vec![];
+    for (position, node) in nodes.iter().enumerate() {
+        let value = artist.value(node, &values, nodes)?;
+        let is_step = node.op.is_some() && position + 1 < nodes.len();
+        values.push(if is_step { Value { first: artist.as_step(value.first), ..value } } else { value });
+    }
+    let root = values.last()?;
+    for register in std::iter::once(root.first).chain(root.second.filter(|second| second.kind != Kind::Open)) {
+        let result = artist.result(register);
+        artist.sketch.results.push(result);
+    }
+    Some(artist.sketch)
+}
+
+fn variable(name: &str) -> Value {
+    Register { bits: Term::input(64, name), kind: Kind::Open }.into()
+}
+
+impl Artist<'_> {
+    fn value(&mut self, node: &Node, earlier: &[Value], nodes: &[Node]) -> Option<Value> {
+        let Some(op) = &node.op else {
+            let is_tested = |user: &Node| {
+                user.args.last() == Some(&earlier.len())
+                    && user.op.as_ref().is_some_and(|op| self.machine.owner(op) != Some(crate::Arch::Generic))
+            };
+            let holds_flags = FLAG_VARIABLES.contains(&&node.name[..]) && nodes.iter().any(is_tested);
+            return holds_flags.then(|| self.compare([None; 2])).flatten().or_else(|| Some(variable(&node.name)));
+        };
+        if op == "InvertFlags" {
+            // It is what becomes of a comparison whose operands are the wrong way round.
+            let first = (self.random.u8(..4) > 0).then(|| self.small_number()).map(|number| self.step(number));
+            return self.compare([first, None]);
+        }
+        let [mut auxint, mut aux] = node.aux.map(|bits| Term::new(64, bits));
+        if self.machine.meaning(op)?.is_immediate() {
+            auxint = self.step(auxint.low(self.machine.pointer_bits)).sext(64);
+        }
+        if self.machine.tree.op(self.machine.arch, op)?.aux.starts_with("Sym") {
+            aux = Term::new(64, 0);
+        }
+        let args: Vec<_> = node.args.iter().map(|&arg| (earlier[arg], 1)).collect();
+        let (value, _) = self.machine.apply(op, &args, [auxint, aux])?;
+        match value.first.kind {
+            Kind::Flags(mask) if args.is_empty() => self.compare_constants(value.first.bits.low(8), mask),
+            _ => Some(value),
+        }
+    }
+
+    fn step(&mut self, term: Term) -> Term {
+        let step = Term::input(term.width(), "step");
+        self.sketch.steps.insert(step, term);
+        step
+    }
+
+    /// Flags, bools and computed floats are left as they are: their uses have to see how they were made.
+    fn as_step(&mut self, register: Register) -> Register {
+        let (low, width) = match register.kind {
+            Kind::Int(width) if register.bits.low(width).as_truth().is_none() => (0, width),
+            Kind::Open => (0, self.machine.pointer_bits),
+            Kind::Float { low, width } if register.bits.constant().is_some() => (low, width),
+            _ => return register,
+        };
+        let step = self.step(register.bits.field(low, width));
+        let bits = match (low, width) {
+            (_, 64) => step,
+            (0, _) => register.bits.field(width, 64 - width).concat(step),
+            _ => step.concat(register.bits.low(low)),
+        };
+        Register { bits, ..register }
+    }
+
+    fn small_number(&mut self) -> Term {
+        Term::new(self.machine.pointer_bits, SMALL_NUMBERS[self.random.usize(..SMALL_NUMBERS.len())])
+    }
+
+    fn comparison(&mut self) -> Option<&'static str> {
+        let ops: Vec<_> = COMPARISONS.into_iter().filter(|op| self.machine.meaning(op).is_some()).collect();
+        self.random.choice(ops)
+    }
+
+    fn compare_with(&self, op: &str, operands: [Option<Term>; 2]) -> Option<Value> {
+        let operand = |term: Option<Term>| {
+            (term.map_or_else(|| variable("_"), |term| Register { bits: term.sext(64), kind: Kind::Open }.into()), 1)
+        };
+        Some(self.machine.apply(op, &operands.map(operand), [Term::new(64, 0); 2])?.0)
+    }
+
+    /// The flags of some comparison. A missing operand is a new variable.
+    fn compare(&mut self, operands: [Option<Term>; 2]) -> Option<Value> {
+        let op = self.comparison()?;
+        self.compare_with(op, operands)
+    }
+
+    /// A comparison of constants that gives `flags`, or else any.
+    fn compare_constants(&mut self, flags: Term, mask: u8) -> Option<Value> {
+        for tries_left in (0..TRIES).rev() {
+            let (op, operands) = (self.comparison()?, [(); 2].map(|()| self.small_number()));
+            let given = self.compare_with(op, operands.map(Some))?.first.bits.low(8);
+            if tries_left == 0 || ((given ^ flags) & mask).constant() == Some(0) {
+                let operands = operands.map(|number| Some(self.step(number)));
+                return self.compare_with(op, operands);
+            }
+        }
+        None
+    }
+
+    /// What a program can return of a register.
+    fn result(&mut self, register: Register) -> (Term, bool) {
+        let bits = match register.kind {
+            Kind::Float { low, width } => return (register.bits.field(low, width), true),
+            Kind::Int(width) => register.bits.low(width),
+            Kind::Open => register.bits.low(8 << self.random.u32(..4)),
+            Kind::Flags(mask) => {
+                let flags: Vec<_> = (0..8).filter(|flag| mask >> flag & 1 == 1).collect();
+                let mut flag = || register.bits.bit(flags[self.random.usize(..flags.len())]);
+                (flag() | flag()) ^ self.random.bool()
+            }
+        };
+        (bits.as_truth().unwrap_or(bits), false)
+    }
+}

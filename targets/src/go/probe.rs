@@ -1,0 +1,136 @@
+//! Looks inside the compiler: its SSA form after each pass, the rewrites that it makes, and the rules that it applies.
+
+use super::function::write;
+use super::instrument::{self, FIRED};
+use super::package::Package;
+use super::session::Imports;
+use super::spelling::{Passing, Spelling};
+use super::toolchain::{Toolchain, run};
+use super::variant::Variant;
+use crate::Job;
+use itertools::Itertools;
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+use tempfile::TempDir;
+
+const BUILD_LIMIT: Duration = Duration::from_secs(60);
+
+/// Makes the passes that apply rules print each value that they visit, and each rewrite.
+const LOG_REWRITES: &str = r"-d=ssa/~(^|\s)(opt|lower|builtin)$|^div/debug=2";
+
+/// The compiler of one target. Programs are put to it with their inputs as plain arguments, called `x0`, `x1` and so on.
+#[derive(Clone)]
+pub struct Probe {
+    /// The Go tree.
+    pub toolchain: Toolchain,
+    /// The architecture.
+    pub variant: &'static Variant,
+    pub(super) imports: Imports,
+}
+
+/// How one function was compiled.
+pub struct Trace {
+    /// The name of each pass, in order, and the function as it left that pass.
+    pub passes: Vec<(String, String)>,
+    /// All that the compiler printed: its rewrites, and the reason if it crashed.
+    pub log: String,
+}
+
+/// A run of the compiler, and the folder in which it left its dumps.
+struct Compilation {
+    folder: TempDir,
+    output: String,
+    succeeded: bool,
+}
+
+impl Probe {
+    /// The name of the function in a [`Trace`].
+    pub const FUNCTION: &str = "f0";
+
+    /// Compiles one program, keeping every step.
+    pub fn trace(&self, job: Job) -> anyhow::Result<Trace> {
+        let flags = [format!("-d=ssa/all/dump={}", Probe::FUNCTION), LOG_REWRITES.into()];
+        let compilation = self.compile(&[job], self.stock_compiler().args(flags))?;
+        let passes = compilation.dumps()?.into_iter().map(|(_, pass, text)| (pass, text)).collect();
+        Ok(Trace { passes, log: compilation.output })
+    }
+
+    /// Each job's function after each of `passes`, in the compiler's order. Those after a crash are missing.
+    pub fn dumps(&self, jobs: &[Job], passes: &[&str]) -> anyhow::Result<Vec<Vec<String>>> {
+        let flag = |(index, pass): (usize, &&str)| format!("-d=ssa/{}/dump=f{index}", pass.replace(' ', "_"));
+        let flags = (0..jobs.len()).cartesian_product(passes).map(flag);
+        let mut dumps = vec![Vec::new(); jobs.len()];
+        for (index, _, text) in self.compile(jobs, self.stock_compiler().args(flags))?.dumps()? {
+            dumps[index].push(text);
+        }
+        Ok(dumps)
+    }
+
+    /// The compiler that reports the rules it applies. It is built on first use, which takes minutes.
+    pub fn instrumented_compiler(&self) -> anyhow::Result<PathBuf> {
+        instrument::build(&self.toolchain)
+    }
+
+    /// The rules that an instrumented `compiler` applies to these jobs: each one's file without `.rules`, a colon, and
+    /// its text without spaces.
+    pub fn fired(&self, compiler: &Path, jobs: &[Job]) -> anyhow::Result<HashSet<String>> {
+        let stock = self.stock_compiler();
+        let environment = stock.get_envs().filter_map(|(name, value)| Some((name, value?)));
+        let compilation = self.compile(jobs, Command::new(compiler).env_clear().envs(environment))?;
+        let mut fired: HashSet<String> =
+            compilation.output.lines().filter_map(|line| line.strip_prefix(FIRED)).map_into().collect();
+        // A crash ends the compilation, and must not hide the programs after it.
+        if !compilation.succeeded && jobs.len() > 1 {
+            anyhow::ensure!(!fired.is_empty(), "the instrumented compiler fails: {}", compilation.output.trim());
+            for half in jobs.chunks(jobs.len().div_ceil(2)) {
+                fired.extend(self.fired(compiler, half)?);
+            }
+        }
+        Ok(fired)
+    }
+
+    fn stock_compiler(&self) -> Command {
+        self.toolchain.command("compile", self.variant)
+    }
+
+    fn compile(&self, jobs: &[Job], compiler: &mut Command) -> anyhow::Result<Compilation> {
+        let source = |(index, job): (usize, &Job)| {
+            let spelling = Spelling { passing: Passing::Arguments, twin: None, ..Spelling::numbered(job.mode) };
+            Some(write(job.program, &format!("f{index}"), spelling, self.toolchain.minor()).ok()?.text)
+        };
+        let package = Package::new(jobs.iter().enumerate().filter_map(source).collect());
+        let folder = tempfile::Builder::new().prefix("lockstep-go-").tempdir()?;
+        fs::write(folder.path().join("main.go"), &package.text)?;
+        fs::write(folder.path().join("importcfg"), self.import_configuration(package.imports)?)?;
+        compiler.current_dir(folder.path()).env("GOMAXPROCS", "1");
+        compiler.args(["-importcfg", "importcfg", "-p", "main", "-dwarf=false", "-o", "main.a", "main.go"]);
+        Ok(match run(compiler, BUILD_LIMIT)? {
+            Ok((status, output)) => Compilation { folder, output, succeeded: status.success() },
+            Err(failure) => Compilation { folder, output: failure.to_string(), succeeded: false },
+        })
+    }
+
+    fn import_configuration(&self, packages: Vec<&'static str>) -> anyhow::Result<String> {
+        let mut imports = self.imports.lock().expect("no thread panics while it holds the lock");
+        if !packages.is_empty() && !imports.contains_key(&packages) {
+            imports.insert(packages.clone(), self.toolchain.import_configuration(self.variant, &packages)?);
+        }
+        Ok(imports.get(&packages).cloned().unwrap_or_default())
+    }
+}
+
+impl Compilation {
+    /// The job's position, the pass and the text of each file such as `f3_07__late_opt.dump`.
+    fn dumps(&self) -> anyhow::Result<Vec<(usize, String, String)>> {
+        let describe = |path: PathBuf| {
+            let (function, pass) = path.file_name()?.to_str()?.strip_suffix(".dump")?.split_once("__")?;
+            let index = function.strip_prefix('f')?.split_once('_')?.0.parse().ok()?;
+            Some(fs::read_to_string(&path).map(|text| (index, pass.replace('_', " "), text)))
+        };
+        let paths: Vec<_> = fs::read_dir(self.folder.path())?.map_ok(|entry| entry.path()).try_collect()?;
+        Ok(paths.into_iter().sorted().filter_map(describe).try_collect()?)
+    }
+}
