@@ -138,6 +138,7 @@ fn describe(
     let fails_to_compile =
         verdict == Verdict::Rejected || comparison.message().is_some_and(|message| message.starts_with("panic"));
     let reproducer = target.reproducer(job, Some(&expected).filter(|_| !fails_to_compile));
+    let blame = crate::rules::blame::of_finding(entry, job, &expected, &comparison.actual);
     let case = Case {
         comments: vec![format!("A {verdict} on {}, version {compiler_version}.", target.name())],
         targets: vec![target.name().into()],
@@ -149,6 +150,7 @@ fn describe(
         id: String::new(),
         verdict,
         known: false,
+        blame,
         target: entry.label.clone(),
         compiler_version,
         evidence: comparison.evidence(target, trial),

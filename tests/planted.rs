@@ -95,6 +95,7 @@ fn assert_found(blamed: &str, fault: Fault) {
         programs: Some(20_000),
         deadline: None,
         interrupted: &found,
+        rule_directed: false,
         jobs: 1,
         isolation: Isolation::None,
     };

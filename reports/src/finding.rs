@@ -1,6 +1,6 @@
 //! The record of one fault in a compiler.
 
-use crate::Record;
+use crate::{Blame, Record};
 use itertools::Itertools;
 use lockstep_interp::Verdict;
 use lockstep_ir::{Literal, Outcome};
@@ -26,6 +26,9 @@ pub struct Finding {
     /// What went wrong there.
     #[serde(flatten)]
     pub evidence: Evidence,
+    /// Where in the compiler it arises, if that could be told.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub blame: Option<Blame>,
     /// The targets on which it has been seen.
     pub failing: Vec<String>,
     /// The targets that run the reduced case correctly.
@@ -126,6 +129,7 @@ impl Finding {
             id,
             known: Some(self.known),
             case,
+            blame: self.blame.clone(),
             evidence: self.evidence.clone(),
             ..Record::new(self.verdict)
         }
@@ -185,6 +189,7 @@ impl Display for Finding {
         writeln!(f, "{}", self.headline())?;
         field(f, "program", self.case.lines().filter(|line| !line.starts_with("//")).format("\n"))?;
         self.evidence.fmt(f)?;
+        self.blame.iter().try_for_each(|blame| field(f, "blame", blame))?;
         field(f, "fails on", self.failing.join(", "))?;
         field(
             f,

@@ -1,6 +1,6 @@
 //! One result of a command: a line of `--json`, or a few lines of text.
 
-use crate::{Evidence, Shown};
+use crate::{Blame, Evidence, Shown};
 use lockstep_interp::Tally;
 use serde::Serialize;
 use std::fmt::{self, Display};
@@ -34,6 +34,8 @@ pub struct Record {
     pub results: Option<Vec<Shown>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub case: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blame: Option<Blame>,
     #[serde(flatten)]
     pub evidence: Evidence,
 }

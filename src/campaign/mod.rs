@@ -35,6 +35,8 @@ pub struct Campaign<'a> {
     pub deadline: Option<Instant>,
     /// Set it to stop early. All that was found is kept.
     pub interrupted: &'a AtomicBool,
+    /// Whether to aim half of each Go target's programs at its rewrite rules.
+    pub rule_directed: bool,
     /// How many threads.
     pub jobs: usize,
     /// Where compilers that are linked in run.
@@ -56,7 +58,10 @@ impl Campaign<'_> {
 
     /// Runs to the end.
     pub fn run(&self, tell: &mut dyn FnMut(Event) -> anyhow::Result<()>) -> anyhow::Result<(Summary, Vec<Finding>)> {
-        let families = Family::all(self.targets);
+        let mut families = Family::all(self.targets);
+        if self.rule_directed {
+            families.iter_mut().try_for_each(|family| family.direct_at_rules(self.targets))?;
+        }
         let (batches, claims) = (Mutex::new(schedule::batches(&families, self.seed, self.programs)), Claims::default());
         let next = || batches.lock().expect("no thread panics while it holds the lock").next();
         thread::scope(|scope| {

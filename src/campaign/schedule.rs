@@ -1,9 +1,11 @@
 //! Divides a campaign into batches. What a batch holds depends only on the seed and on its place in the order, never on
 //! which thread runs it or when.
 
+use crate::rules::directed::Director;
 use itertools::Itertools;
 use lockstep_generate::{Sample, Sweep, Vocabulary};
 use lockstep_targets::catalog::Entry;
+use std::collections::HashMap;
 use std::ops::Range;
 
 /// One program in this many comes from the systematic sweep.
@@ -20,6 +22,8 @@ pub struct Family {
     /// Sets of targets that get the same programs, as positions in the campaign's targets.
     groups: Vec<Vec<usize>>,
     batch_size: u64,
+    /// For the targets at these positions, every other program is aimed at a rewrite rule.
+    directors: HashMap<usize, Director>,
 }
 
 impl Family {
@@ -35,9 +39,24 @@ impl Family {
                 members.map(|member| vec![member]).collect()
             };
             let (sweep, big_numbers) = (Sweep::new(&vocabulary), Sweep::of_big_numbers(&vocabulary));
-            Family { sweep, big_numbers, vocabulary, groups, batch_size: compiler.batch as u64 }
+            Family {
+                sweep,
+                big_numbers,
+                vocabulary,
+                groups,
+                batch_size: compiler.batch as u64,
+                directors: HashMap::new(),
+            }
         };
         compilers.map(family).collect()
+    }
+
+    /// Aims programs at the rules of those of its targets that have any.
+    pub fn direct_at_rules(&mut self, targets: &[Entry]) -> anyhow::Result<()> {
+        for &position in self.groups.iter().flatten().filter(|&&at| targets[at].target.go_probe().is_some()) {
+            self.directors.insert(position, Director::new(&targets[position])?);
+        }
+        Ok(())
     }
 }
 
@@ -59,7 +78,10 @@ impl Batch<'_> {
         let mut random = fastrand::Rng::with_seed(fastrand::Rng::with_seed(self.seed ^ number).u64(..));
         let (Family { vocabulary, sweep, big_numbers, batch_size, .. }, (batches, programs)) =
             (self.family, BIG_NUMBER_PERIODS);
-        let sample = if number % SWEEP_PERIOD == 1 {
+        let director = self.family.directors.get(&self.targets[0]).filter(|_| number.is_multiple_of(2));
+        let sample = if let Some(sample) = director.and_then(|director| director.sample(random.u64(..))) {
+            sample
+        } else if number % SWEEP_PERIOD == 1 {
             sweep.sample((self.seed >> 32) + number / SWEEP_PERIOD, random.u64(..))
         } else if number / batch_size % batches == batches - 1 && number % programs == 2 && big_numbers.programs() > 0 {
             big_numbers.sample(random.u64(..), random.u64(..))

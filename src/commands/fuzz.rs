@@ -24,6 +24,9 @@ pub struct Arguments {
     /// Decides every program and input [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Aim half of each Go target's programs at its rewrite rules
+    #[arg(long)]
+    rule_directed: bool,
     /// How many threads [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -54,6 +57,7 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
         programs: arguments.programs.map(NonZeroU64::get),
         deadline: time.and_then(|time| Instant::now().checked_add(time)),
         interrupted: &INTERRUPTED,
+        rule_directed: arguments.rule_directed,
         jobs: arguments.jobs.map_or_else(std::thread::available_parallelism, Ok)?.get(),
         isolation: context.isolation.clone(),
     };

@@ -1,0 +1,171 @@
+//! `lockstep rules`, and what it does with the real compiler. These need Go 1.26.3 in `LOCKSTEP_TEST_GOROOT`, and `z3` and
+//! `qemu-mips` on the path.
+
+mod common;
+
+use common::{Folder, Output};
+use lockstep::rules::harness::RuleHarness;
+use lockstep::rules::meanings::Evidence;
+use lockstep::rules::{Subject, built_in_known_rules, open_tree};
+use lockstep_interp::{Trial, contract};
+use lockstep_rules::{Arch, Checker, Trigger};
+use lockstep_targets::Job;
+use lockstep_targets::catalog::{self, Settings};
+use serde_json::Value;
+
+const RIGHT: &str = "(SUB x (NEG y)) => (ADD x y)\n";
+const WRONG: &str = "(SUB x (NEG y)) => (SUB y x)\n";
+
+fn goroot() -> String {
+    std::env::var("LOCKSTEP_TEST_GOROOT").expect("LOCKSTEP_TEST_GOROOT names the GOROOT of Go 1.26.3")
+}
+
+fn own_file(name: &str) -> String {
+    format!("{}/src/cmd/compile/internal/ssa/_gen/{name}", goroot())
+}
+
+/// Some lines of one of Go's files of rules.
+fn excerpt(name: &str, lines: std::ops::RangeInclusive<usize>) -> String {
+    let text = std::fs::read_to_string(own_file(name)).unwrap();
+    text.split_inclusive('\n').take(*lines.end()).skip(lines.start() - 1).collect()
+}
+
+fn lockstep(folder: &Folder, arguments: &[&str]) -> Output {
+    folder.run(&[arguments, &["--goroot", &goroot()]].concat())
+}
+
+#[test]
+fn the_exit_code_says_what_was_found() {
+    let cases = [
+        (RIGHT, 0, "1 of 1 rules in scope are decided"),
+        (WRONG, 1, "ARM64.rules:1: refuted: (SUB x (NEG y))"),
+        ("(MOVDload p mem) => (MOVDload p mem)", 2, "nothing was checked"),
+        ("// Only a comment.", 2, "nothing was checked"),
+        ("\n(SUB x (NEG y)) => (FROB x)", 2, "ARM64.rules:2: error: unknown op `FROB`"),
+    ];
+    for (text, code, message) in cases {
+        let output = lockstep(Folder::new().write("ARM64.rules", text), &["rules", "ARM64.rules"]).exits(code);
+        assert!((output.stdout + &output.stderr).contains(message), "{text}");
+    }
+}
+
+#[test]
+fn a_missing_file_does_not_stop_the_others() {
+    let arguments = ["rules", "--json", "none.rules", "ARM64.rules"];
+    let output = lockstep(Folder::new().write("ARM64.rules", RIGHT), &arguments).exits(2);
+    assert_eq!(output.field("verdict"), ["invalid", "tested"]);
+}
+
+#[test]
+fn a_rule_of_the_users_is_proved_or_refuted_but_not_confirmed() {
+    let folder = Folder::new();
+    folder.write("ARM64.rules", [RIGHT, WRONG].concat());
+    let mut command = folder.command(&["rules", "--prove", "--json", "ARM64.rules", "--goroot", &goroot()]);
+    let output = Output::of(command.env("LOCKSTEP_CACHE", folder.path("cache"))).exits(1);
+    assert_eq!(output.field("verdict"), ["proved", "refuted"]);
+    assert_eq!(output.field("status"), ["unchecked"]);
+    assert_eq!(output.records()[1]["known"], false);
+}
+
+#[test]
+fn an_installed_solver_is_used_and_an_old_one_is_not() {
+    let folder = Folder::new();
+    let found = which::which("z3").expect("z3 is on the path");
+    assert_eq!(folder.run(&["setup", "z3"]).exits(0).stdout.trim(), found.to_str().unwrap());
+
+    folder.write("ARM64.rules", RIGHT).write("z3", "#!/bin/sh\necho 'Z3 version 4.8.7 - 64 bit'\n");
+    std::fs::set_permissions(folder.path("z3"), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    let mut command = folder.command(&["rules", "--prove", "ARM64.rules", "--goroot", &goroot()]);
+    command.env("PATH", folder.path("")).env("LOCKSTEP_CACHE", folder.path("cache"));
+    assert!(Output::of(&mut command).exits(2).stderr.contains("run `lockstep setup z3`"));
+}
+
+#[test]
+fn refutations_are_confirmed_or_latent_and_only_new_ones_fail() {
+    let folder = Folder::new();
+    folder.write("AMD64.rules", excerpt("AMD64.rules", 912..=912)).write("none.toml", "version = 1");
+    folder.write("MIPS.rules", excerpt("MIPS.rules", 116..=118) + &excerpt("MIPS.rules", 621..=621));
+    let output = lockstep(&folder, &["rules", "--json", "AMD64.rules", "MIPS.rules"]).exits(0);
+    assert_eq!(output.field("verdict"), ["refuted"; 6]);
+    assert_eq!(output.field("status"), [&["confirmed"; 5][..], &["latent"]].concat());
+    for record in &output.records()[..5] {
+        assert_ne!(record["evidence"]["expected"], record["evidence"]["actual"]);
+    }
+    lockstep(&folder, &["rules", "--no-confirm", "--known-rules", "none.toml", "AMD64.rules"]).exits(1);
+}
+
+#[test]
+fn nearly_every_rule_gives_a_valid_program() {
+    let tree = open_tree(goroot().as_ref()).unwrap();
+    for arch in Arch::ALL {
+        let rules = tree.own_rules(arch).unwrap().iter().filter(|rule| Checker::new(&tree).is_in_scope(rule));
+        let triggers: Vec<_> =
+            rules.zip(0..).map(|(rule, seed)| (rule, Trigger::new(&tree, rule, arch.register_bits(), seed))).collect();
+        for (rule, trigger) in triggers.iter().filter_map(|(rule, trigger)| Some((rule, trigger.as_ref()?))) {
+            assert_eq!(lockstep_interp::verify(&trigger.program), Ok(()), "{}", rule.text);
+        }
+        let made = triggers.iter().filter(|(_, trigger)| trigger.is_some()).count();
+        assert!(made * 10 >= triggers.len() * 9, "{arch}: {made} of {}", triggers.len());
+    }
+}
+
+#[test]
+fn most_rules_fire_and_one_that_the_compiler_lacks_does_not() {
+    let (folder, mips) = (Folder::new(), own_file("MIPS.rules"));
+    folder.write("MIPS.rules", RIGHT.replace("(ADD x y)", "(ADD y (NEG (NEG x)))"));
+    let records = lockstep(&folder, &["rules", "--coverage", "--json", "MIPS.rules", &mips]).exits(0).records();
+    let fired = records.iter().filter(|record| record["verdict"] == "fired").count();
+    assert_eq!(records[0]["verdict"], "unfired");
+    assert!(fired * 10 >= records.len() * 6, "{fired} of {}", records.len());
+}
+
+#[test]
+fn the_meanings_agree_with_compiled_code() {
+    let arguments = ["rules", "--meanings", "--json", &own_file("MIPS.rules"), &own_file("AMD64.rules")];
+    let records = lockstep(&Folder::new(), &arguments).exits(0).records();
+    for (arch, op) in [("MIPS", "SRAconst"), ("MIPS", "MULTU"), ("AMD64", "CMOVQLT"), ("AMD64", "DIVSD")] {
+        let record = records.iter().find(|record| record["arch"] == arch && record["op"] == op).unwrap();
+        assert_eq!(record["verdict"], "confirmed", "{record}");
+    }
+}
+
+#[test]
+fn a_dump_that_does_not_give_what_the_executable_gave_is_a_disagreement() {
+    let entries = catalog::all(&Settings { goroot: Some(goroot().into()), ..Settings::default() });
+    let subject = Subject::new(&catalog::matching(&entries, "go/amd64/v1").unwrap()[0]).unwrap();
+    let text = "// INPUT: 6 : i64, 3 : i64\nfunc.func @main(%x: i64, %y: i64) -> i64 {\n\
+                %r = arith.xori %x, %y : i64\nreturn %r : i64\n}";
+    let case = lockstep_interp::parse(text).remove(0).unwrap();
+    let trial = Trial::new(case.program.clone(), case.inputs(), &contract::GO, 10).unwrap();
+    let job = Job { program: &trial.program, inputs: &trial.inputs, mode: 0 };
+    let dump = subject.probe.dumps(&[job], &["late deadcode"]).unwrap().remove(0).remove(0);
+    let mut evidence = Evidence::default();
+    for dump in [dump.replace("XORQ", "ORQ"), dump] {
+        evidence.add(&subject, Arch::Amd64, &trial, &trial.expected, dump);
+    }
+    assert_eq!(evidence.agreeing.keys().collect::<Vec<_>>(), ["XORQ"]);
+    assert_eq!(evidence.disagreements.iter().map(|it| &it.difference.expected[0].value).collect::<Vec<_>>(), ["7"]);
+}
+
+#[test]
+fn a_directed_campaign_finds_a_wrong_rule_and_blames_it() {
+    let folder = Folder::new();
+    folder.write("none.toml", "version = 1");
+    let arguments = "fuzz --rule-directed -t go/mips --programs 3000 --seed 1 --known none.toml --json";
+    let records = lockstep(&folder, &arguments.split(' ').collect::<Vec<_>>()).exits(1).records();
+    let blames_rule = |blame: &Value| {
+        let rule = &blame["rules"][0];
+        blame["pass"] == "lower" && rule["file"] == "MIPS.rules" && matches!(rule["line"].as_u64(), Some(116..=118))
+    };
+    assert!(records.iter().any(|record| blames_rule(&record["blame"])), "{records:?}");
+}
+
+#[test]
+fn the_fuzz_target_reports_only_new_refutations() {
+    let tree = open_tree(goroot().as_ref()).unwrap();
+    let own = tree.parse_rules("ARM64.rules".as_ref(), &[RIGHT, WRONG].concat()).unwrap();
+    let known = tree.parse_rules("MIPS.rules".as_ref(), &excerpt("MIPS.rules", 116..=116)).unwrap();
+    let harness = RuleHarness::new(tree, [own, known].concat(), built_in_known_rules());
+    assert_eq!([0, 1, 2].map(|choice| harness.check(&[choice, 0, 0, 0, 7]).is_some()), [false, true, false]);
+    assert!(harness.check(&[]).is_none());
+}
