@@ -5,7 +5,7 @@
 func.func @main(%v: i32, %low: i32, %high: i32) -> i32 {
   %zero = arith.constant 0 : i32
   %one = arith.constant 1 : i32
-  %negated = arith.subi %zero, %low : i32
+  %negated = "lockstep.neg"(%low) : (i32) -> i32
   %above = arith.cmpi sle, %negated, %v : i32
   %below = arith.cmpi sle, %v, %high : i32
   %within = arith.andi %above, %below : i1

@@ -28,7 +28,7 @@ impl Package {
     /// Adds the helpers and the imports that the declarations mention.
     pub fn new(mut declarations: String) -> Package {
         for (mention, helpers) in
-            [("elliptic.", include_str!("runtime/curve.go")), ("big.", include_str!("runtime/big.go"))]
+            [("elliptic.", include_str!("runtime/curve.go")), ("limbs(", include_str!("runtime/big.go"))]
         {
             if declarations.contains(mention) {
                 declarations += &format!("\n{helpers}");

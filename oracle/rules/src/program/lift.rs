@@ -36,7 +36,7 @@ pub(super) fn lift(sketch: &Sketch, values: &[(String, Number)], register: u32, 
     let argument =
         |(&value, other)| Literal::splat(&function[value], (*lifter.arguments.get(&value).unwrap_or(&other)).into());
     let arguments = function.body.arguments.iter().zip(1..).map(argument).collect();
-    Some(Trigger { program: Program { functions: vec![function] }, arguments })
+    Some(Trigger { program: Program { functions: vec![function], ..Program::default() }, arguments })
 }
 
 fn integer_type(width: u32) -> Option<Type> {
