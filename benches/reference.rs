@@ -1,6 +1,7 @@
 //! The reference beside the `cranelift-interpreter` crate, on the same generated 20-op programs and 1,024 inputs.
 
 use cranelift_codegen::data_value::DataValue;
+use cranelift_codegen::ir::Function;
 use cranelift_interpreter::environment::FunctionStore;
 use cranelift_interpreter::interpreter::{Interpreter, InterpreterState};
 use cranelift_interpreter::step::ControlFlow;
@@ -9,11 +10,19 @@ use lockstep_generate::{STEPS, Sample, Vocabulary, inputs_for};
 use lockstep_interp::{Trial, contract};
 use lockstep_targets::{Job, catalog};
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 const PROGRAMS: usize = 200;
 const OPS: usize = 20;
 const ROWS: usize = 1024;
+
+/// Whether every call returns.
+fn interpret(function: &Function, rows: &[Vec<DataValue>]) -> bool {
+    let mut store = FunctionStore::default();
+    store.add("main".into(), function);
+    let mut interpreter = Interpreter::new(InterpreterState::default().with_function_store(store));
+    rows.iter().all(|row| matches!(black_box(interpreter.call_by_name("main", row)), Ok(ControlFlow::Return(_))))
+}
 
 fn main() -> anyhow::Result<()> {
     let target = catalog::matching(&catalog::all(&Default::default()), "cranelift/x86_64")?.remove(0).target;
@@ -23,7 +32,7 @@ fn main() -> anyhow::Result<()> {
     });
     let programs =
         (0..).map(|seed| Sample::from_seed(&vocabulary, seed).program).filter(|program| program.size() == OPS);
-    let (mut ours, mut theirs, mut measured) = (Duration::ZERO, Duration::ZERO, 0);
+    let mut work = Vec::new();
     for program in programs {
         let inputs = inputs_for(&program, ROWS, 0);
         let is_straight =
@@ -42,27 +51,23 @@ fn main() -> anyhow::Result<()> {
         let rows = (0..ROWS)
             .map(|row| inputs.row(row).iter().zip(&function.signature.params).map(argument).collect_vec())
             .collect_vec();
-        let mut store = FunctionStore::default();
-        store.add("main".into(), &function);
-
-        let started = Instant::now();
-        let mut interpreter = Interpreter::new(InterpreterState::default().with_function_store(store));
         // A trap ends a call early, and a program with one would not be 20 ops of work for both.
-        if !rows
-            .iter()
-            .all(|row| matches!(black_box(interpreter.call_by_name("main", row)), Ok(ControlFlow::Return(_))))
-        {
-            continue;
+        if interpret(&function, &rows) {
+            work.push((function, rows, program, inputs));
         }
-        theirs += started.elapsed();
-        let started = Instant::now();
-        black_box(Trial::new(program, inputs, &contract::WASM, STEPS)?);
-        ours += started.elapsed();
-        measured += 1;
-        if measured == PROGRAMS {
+        if work.len() == PROGRAMS {
             break;
         }
     }
+    let started = Instant::now();
+    assert!(work.iter().all(|(function, rows, ..)| interpret(function, rows)));
+    let theirs = started.elapsed();
+    let samples = work.iter().map(|(.., program, inputs)| (program.clone(), inputs.clone())).collect_vec();
+    let started = Instant::now();
+    for (program, inputs) in samples {
+        black_box(Trial::new(program, inputs, &contract::WASM, STEPS)?);
+    }
+    let ours = started.elapsed();
     let [ours, theirs] = [ours, theirs].map(|time| (PROGRAMS * ROWS) as f64 / time.as_secs_f64());
     println!(
         "reference              {ours:>12.0} evaluations/s\ncranelift-interpreter  {theirs:>12.0} evaluations/s\nratio                  {:>12.1}",

@@ -224,3 +224,18 @@ fn setup_says_what_to_do_without_a_conda_tool() {
     assert!(output.stderr.contains("micromamba") && output.stderr.contains("--goroot"), "{}", output.stderr);
     assert!(folder.run(&["setup", "go@../x"]).exits(2).stderr.contains("not a Go version"));
 }
+
+#[test]
+fn no_product_is_fused_through_an_expanded_minimum() {
+    let text = "// INPUT: 1.1 : f32, 1.3 : f32
+        func.func @main(%x: f32, %y: f32) -> f32 {
+          %product = arith.mulf %x, %y : f32
+          %same = arith.minnumf %product, %product : f32
+          %r = arith.subf %same, %same : f32
+          return %r : f32
+        }";
+    let folder = Folder::new();
+    let output =
+        folder.write("a.mlir", text).run(&["check", "--json", "--goroot", &pinned(), "-t", "go/ppc64le", "a.mlir"]);
+    assert_eq!(output.exits(0).field("verdict"), ["agree"]);
+}

@@ -12,7 +12,9 @@ pub fn expand(b: &mut Builder, op: &Op) -> Option<Vec<Value>> {
     };
     let prefer = |b: &mut Builder, predicate, y| {
         let prefers_x = op!(b, "arith.ori", b.compare(predicate, x, y), b.compare("une", y, y));
-        b.select(prefers_x, x, y)
+        // A select alone would let a product through unrounded, to be fused with a later sum.
+        let chosen = b.select(prefers_x, x, y);
+        b.op("lockstep.round", &[chosen])
     };
     Some(vec![match (&*op.name, &op.operands[1..]) {
         // A compiler that lacks it never fuses.
