@@ -8,6 +8,7 @@ pub mod commands;
 pub mod compare;
 pub mod harness;
 pub mod ledger;
+pub mod lowering;
 pub mod rules;
 pub mod selection;
 pub mod triage;
@@ -16,6 +17,11 @@ use lockstep_reports::KnownIssues;
 
 /// The upstream defects that Lockstep ships with.
 pub fn built_in_known_issues() -> KnownIssues {
-    KnownIssues::parse(include_str!("../corpora/known.toml"), "corpora/known.toml")
-        .expect("a test reads the built-in list")
+    let lists = [
+        include_str!("../corpora/known.toml"),
+        include_str!("../corpora/known-ml.toml"),
+        include_str!("../corpora/known-tensorflow.toml"),
+    ];
+    let parse = |text| KnownIssues::parse(text, "a built-in list").expect("a test reads the built-in lists");
+    lists.into_iter().map(parse).collect()
 }

@@ -94,6 +94,12 @@ impl KnownIssues {
     }
 }
 
+impl FromIterator<KnownIssues> for KnownIssues {
+    fn from_iter<I: IntoIterator<Item = KnownIssues>>(lists: I) -> KnownIssues {
+        KnownIssues { version: FORMAT, issues: lists.into_iter().flat_map(|list| list.issues).collect() }
+    }
+}
+
 impl Issue {
     fn explains(&self, symptom: &Symptom) -> bool {
         let Symptom { target, version, verdict, message, program, values } = *symptom;

@@ -1,13 +1,16 @@
 //! `lockstep check`.
 
 use super::eval::broken_expectation;
-use super::source::{Subject, for_each_subject};
+use super::source::{Arrays, Subject, for_each_subject};
 use super::{Context, Status};
 use crate::compare::compare_thoroughly;
 use crate::ledger::Ledger;
+use crate::lowering::{Lowering, Obstacle};
 use crate::triage::reduce;
 use itertools::Itertools;
+use lockstep_interp::{Contract, Trial, has_tensors};
 use lockstep_reports::{KnownIssues, Record, RunFolder};
+use lockstep_targets::Compiler;
 use lockstep_targets::catalog::Entry;
 use std::path::PathBuf;
 
@@ -16,6 +19,8 @@ pub struct Arguments {
     /// Case files, or folders of them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    arrays: Arrays,
     /// Also reduce each finding, and write it to this folder with its reproducer
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -26,11 +31,13 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
     let (folder, none) = (arguments.out.as_deref().map(RunFolder::create).transpose()?, KnownIssues::default());
     let mut ledger = folder.is_some().then(|| Ledger::new(&none));
     let status =
-        for_each_subject(&arguments.paths, context, |subject, context| match context.select(&subject.case.targets) {
-            Ok(selection) => check(subject, &selection.ready, ledger.as_mut(), context, Context::report),
-            Err(error) => {
-                eprintln!("{}: error: {error:#}", subject.file.display());
-                context.print(&subject.record("unsupported").saying(error), "").map(|()| Status::BadInput)
+        for_each_subject(&arguments.paths, &arguments.arrays.read()?, context, |subject, context| {
+            match context.select(&subject.case.targets) {
+                Ok(selection) => check(subject, &selection.ready, ledger.as_mut(), context, Context::report),
+                Err(error) => {
+                    eprintln!("{}: error: {error:#}", subject.file.display());
+                    context.print(&subject.record("unsupported").saying(error), "").map(|()| Status::BadInput)
+                }
             }
         })?;
     if let Some((folder, ledger)) = folder.zip(ledger) {
@@ -50,22 +57,36 @@ pub fn check(
 ) -> anyhow::Result<Status> {
     let mut status = Status::Unchecked;
     for (_, entries) in &targets.iter().chunk_by(|entry| entry.target.compiler().contract.name) {
-        let entries = entries.collect_vec();
-        let trials = match subject.trials(entries[0].target.compiler().contract) {
-            Ok(trials) => trials,
-            Err(why) => {
-                entries.iter().try_for_each(|entry| {
-                    tell(context, &Record { target: Some(entry.label.clone()), ..subject.unsupported(&why) })
-                })?;
+        let (entries, program) = (entries.collect_vec(), &subject.case.program);
+        let compiler = entries[0].target.compiler();
+        let is_lowered = has_tensors(program) && compiler.dialects.is_empty();
+        let written = subject.trials(if is_lowered { Contract::of_dialect(program) } else { compiler.contract });
+        let prepared = written.as_deref().map_err(|why| Obstacle::Unsupported(why.clone())).and_then(|written| {
+            let (lowerings, lowered) = if is_lowered { lower(written, compiler)? } else { Default::default() };
+            Ok((written, lowerings, lowered))
+        });
+        let (written, lowerings, lowered) = match prepared {
+            Ok(prepared) => prepared,
+            Err(obstacle) => {
+                let record = match obstacle {
+                    Obstacle::Unsupported(why) => subject.unsupported(&why),
+                    Obstacle::OwnFault(fault) => {
+                        status = Status::BadInput;
+                        subject.record("unsupported").saying(fault)
+                    }
+                };
+                let on = |entry: &Entry| Record { target: Some(entry.label.clone()), ..record.clone() };
+                entries.iter().try_for_each(|entry| tell(context, &on(entry)))?;
                 continue;
             }
         };
-        for record in (0..subject.case.calls.len()).filter_map(|row| broken_expectation(subject, &trials[0], row)) {
+        let trials = if is_lowered { &lowered } else { written };
+        for record in (0..subject.case.calls.len()).filter_map(|row| broken_expectation(subject, &written[0], row)) {
             tell(context, &record)?;
-            status = Status::Finding;
+            status = status.max(Status::Finding);
         }
         for entry in entries {
-            let (trial, comparison) = compare_thoroughly(&mut context.sessions, &*entry.target, &trials)?;
+            let (trial, comparison) = compare_thoroughly(&mut context.sessions, &*entry.target, trials)?;
             let (judgement, is_finding) = (&comparison.judgement, comparison.verdict().is_finding());
             let mut record = Record {
                 target: Some(entry.label.clone()),
@@ -74,6 +95,9 @@ pub fn check(
                 evidence: comparison.evidence(&*entry.target, trial),
                 ..subject.record(judgement.verdict)
             };
+            if let Some((lowering, _)) = lowerings.iter().zip(trials).find(|(_, it)| std::ptr::eq(*it, trial)) {
+                record.evidence.difference = record.evidence.difference.and(lowering.difference(trial, &comparison));
+            }
             if trials[0].endless > 0 && record.evidence.message.is_none() {
                 record =
                     record.saying(format!("{} generated inputs ran too long, and are unchecked", trials[0].endless));
@@ -93,4 +117,11 @@ pub fn check(
         }
     }
     Ok(status)
+}
+
+/// Each way to lower each trial, and the scalar trials that come of them.
+fn lower<'a>(written: &'a [Trial], compiler: &Compiler) -> Result<(Vec<Lowering<'a>>, Vec<Trial>), Obstacle> {
+    let lowerings: Vec<_> = written.iter().map(Lowering::all).flatten_ok().try_collect()?;
+    let trials = lowerings.iter().map(|lowering| lowering.trial(compiler.contract)).try_collect();
+    Ok((lowerings, trials.map_err(Obstacle::Unsupported)?))
 }

@@ -23,6 +23,9 @@ pub struct Options {
     /// Test this Go tree, in place of the `go` on the PATH
     #[arg(long, value_name = "DIR", global = true)]
     goroot: Option<PathBuf>,
+    /// Test the ML compilers that this Python has, in place of those that `setup` installs
+    #[arg(long, value_name = "PATH", global = true)]
+    python: Option<PathBuf>,
     /// Use this list of known issues in place of the built-in one
     #[arg(long, value_name = "FILE", global = true)]
     known: Option<PathBuf>,
@@ -38,6 +41,7 @@ struct Configuration {
     version: Option<u32>,
     targets: Vec<String>,
     goroot: Option<PathBuf>,
+    python: Option<PathBuf>,
     known: Option<PathBuf>,
 }
 
@@ -71,8 +75,11 @@ pub struct Context {
 impl Context {
     pub fn new(options: Options) -> anyhow::Result<Context> {
         let (configuration, lockstep) = (Configuration::read()?, std::env::current_exe()?);
-        let settings =
-            catalog::Settings { goroot: options.goroot.or(configuration.goroot), lockstep: Some(lockstep.clone()) };
+        let settings = catalog::Settings {
+            goroot: options.goroot.or(configuration.goroot),
+            python: options.python.or(configuration.python),
+            lockstep: Some(lockstep.clone()),
+        };
         let isolation = Isolation::Worker(lockstep);
         Ok(Context {
             json: options.json,

@@ -1,6 +1,6 @@
 //! `lockstep eval`.
 
-use super::source::{Subject, for_each_subject};
+use super::source::{Arrays, Subject, for_each_subject};
 use super::{Context, Status};
 use lockstep_interp::{Contract, Evaluator, Refusal, Trial, contract, has_tensors};
 use lockstep_ir::Outcome;
@@ -18,11 +18,13 @@ pub struct Arguments {
     /// Case files, or folders of them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    arrays: Arrays,
 }
 
 pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Status> {
     context.selector.named(&context.requested)?;
-    for_each_subject(&arguments.paths, context, |subject, context| {
+    for_each_subject(&arguments.paths, &arguments.arrays.read()?, context, |subject, context| {
         if has_tensors(&subject.case.program) {
             return evaluate_tensors(subject, context);
         }

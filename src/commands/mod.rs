@@ -2,6 +2,7 @@
 
 mod check;
 mod context;
+mod equiv;
 mod eval;
 mod fmt;
 mod fuzz;
@@ -36,6 +37,8 @@ enum Command {
     Check(check::Arguments),
     /// Run programs on the reference alone
     Eval(eval::Arguments),
+    /// Test that a rewritten program stays within what the original allows
+    Equiv(equiv::Arguments),
     /// Shrink a failing case, or an artifact of `cargo fuzz`
     Reduce(reduce::Arguments),
     /// Parse, verify and print a file
@@ -98,6 +101,7 @@ impl Cli {
             Command::Fuzz(arguments) => fuzz::run(&arguments, &mut context()?),
             Command::Check(arguments) => check::run(&arguments, &mut context()?),
             Command::Eval(arguments) => eval::run(&arguments, &mut context()?),
+            Command::Equiv(arguments) => equiv::run(&arguments, &context()?),
             Command::Reduce(arguments) => reduce::run(&arguments, &mut context()?),
             Command::Fmt(arguments) => fmt::run(&arguments, &context()?),
             Command::Replay(arguments) => replay::run(&arguments, &mut context()?),

@@ -20,7 +20,7 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
     }
     let known = context.known_issues()?;
     let mut ledger = Ledger::new(&known);
-    for_each_subject(&arguments.paths, context, |subject, context| {
+    for_each_subject(&arguments.paths, &[], context, |subject, context| {
         // A corpus serves many machines, so a case whose own target is missing here is unchecked, not an error.
         match context.select(&subject.case.targets) {
             Ok(selection) => check(subject, &selection.ready, Some(&mut ledger), context, report_briefly),

@@ -4,8 +4,10 @@ use super::{Context, Status};
 use anyhow::{Context as _, ensure};
 use itertools::Itertools;
 use lockstep_generate::{STEPS, Sample, bind, thorough_inputs};
-use lockstep_interp::{Contract, Evaluator, MAX_STEPS, Trial, Unsupported, check_support, has_tensors};
-use lockstep_ir::Case;
+use lockstep_interp::{
+    Contract, Evaluator, MAX_STEPS, Sampler, Trial, Unsupported, check_support, has_tensors, replicas,
+};
+use lockstep_ir::{Call, Case, Error, Literal};
 use lockstep_reports::Record;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -15,6 +17,41 @@ const MAX_FILE_SIZE: u64 = 1 << 30;
 
 /// How many rows of a case's inputs are also tried as constants.
 const BOUND_ROWS: usize = 4;
+
+/// How many calls are sampled for a tensor program that has no inputs, with ordinary values and again with special ones.
+const SAMPLED_ROWS: usize = 4;
+
+/// Arguments that come from files.
+#[derive(Default, clap::Args)]
+pub struct Arrays {
+    /// Take the next argument of the entry function from this NumPy file, in place of any INPUT lines; may be repeated
+    #[arg(long = "input", value_name = "FILE.npy")]
+    files: Vec<PathBuf>,
+}
+
+impl Arrays {
+    pub fn read(&self) -> anyhow::Result<Vec<Literal>> {
+        let read = |path: &PathBuf| {
+            Literal::from_npy(&read_bytes(path)?).map_err(|cause| anyhow::anyhow!("{}: {cause}", path.display()))
+        };
+        self.files.iter().map(read).collect()
+    }
+}
+
+/// The case with these arguments, if there are any, as its only call.
+pub fn called_with(case: Case, arguments: &[Literal]) -> Result<Case, Error> {
+    if arguments.is_empty() {
+        return Ok(case);
+    }
+    let (entry, line) = (case.program.entry(), case.program.entry().line);
+    let inputs: Option<Vec<_>> =
+        arguments.iter().zip(entry.parameters()).map(|(value, ty)| value.as_value_of(ty)).collect();
+    let Some(inputs) = inputs.filter(|_| arguments.len() == entry.parameters().len()) else {
+        let (taken, given) = (entry.parameters().format(", "), arguments.iter().map(|value| &value.ty).format(", "));
+        return Err(Error { line, message: format!("@{} takes ({taken}), but --input gives ({given})", entry.name) });
+    };
+    Ok(Case { calls: vec![Call { inputs, expect: None, line }], ..case })
+}
 
 pub fn read_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -54,8 +91,8 @@ impl Subject<'_> {
     /// The trial on the case's inputs, or on generated ones if it has none.
     pub fn trial(&self, contract: &'static Contract) -> Result<Trial, Unsupported> {
         let program = self.case.program.clone();
-        if has_tensors(&program) {
-            return Err(Unsupported { line: program.entry().line, reason: "no target runs tensor programs".into() });
+        if has_tensors(&program) && self.case.calls.is_empty() {
+            return Ok(Sampler::new(0).trial(&program, contract, self.sampled_rows())?);
         }
         check_support(&program, 1)?;
         if self.case.calls.is_empty() && !program.entry().body.arguments.is_empty() {
@@ -71,9 +108,22 @@ impl Subject<'_> {
         if trial.endless > 0 { Err(endless) } else { Ok(trial) }
     }
 
-    /// That trial, and then some of its rows as constants, which a compiler computes by other code.
+    fn sampled_rows(&self) -> usize {
+        let program = &self.case.program;
+        if program.entry().body.arguments.is_empty() { 1 } else { SAMPLED_ROWS }.next_multiple_of(replicas(program))
+    }
+
+    /// That trial, and then some of its rows as constants, which a compiler computes by other code. Sampled tensors
+    /// are followed by ones with special values instead.
     pub fn trials(&self, contract: &'static Contract) -> Result<Vec<Trial>, Unsupported> {
         let trial = self.trial(contract)?;
+        if has_tensors(&trial.program) {
+            let mut sampler = Sampler::new(1);
+            sampler.special_values = true;
+            let special = (self.case.calls.is_empty() && !trial.inputs.columns.is_empty())
+                .then(|| sampler.trial(&trial.program, contract, self.sampled_rows()).ok());
+            return Ok([trial].into_iter().chain(special.flatten()).collect());
+        }
         let sample = Sample { program: trial.program.clone(), inputs: trial.inputs.clone() };
         let rows = (0..sample.inputs.rows.min(BOUND_ROWS)).filter(|_| !sample.inputs.columns.is_empty());
         let bound = rows
@@ -96,12 +146,13 @@ pub fn subjects(file: &Path, case: Case) -> Vec<Subject<'_>> {
         calls: case.calls.clone(),
         ..Case::default()
     };
-    roots.into_iter().map(|root| Subject { file, case: subject(root) }).collect()
+    roots.into_iter().flat_map(|root| subject(root).by_shape()).map(|case| Subject { file, case }).collect()
 }
 
 /// Visits each function of each file, and of each `.mlir` file below each folder. What cannot be read is reported.
 pub fn for_each_subject(
     paths: &[PathBuf],
+    arguments: &[Literal],
     context: &mut Context,
     mut visit: impl FnMut(&Subject, &mut Context) -> anyhow::Result<Status>,
 ) -> anyhow::Result<Status> {
@@ -126,7 +177,7 @@ pub fn for_each_subject(
             status = context.refuse(&file, Some(1), "there is no function in this file")?;
         }
         for case in cases {
-            match case {
+            match case.and_then(|case| called_with(case, arguments)) {
                 Ok(case) => subjects(&file, case)
                     .iter()
                     .try_for_each(|subject| visit(subject, context).map(|new| status = status.max(new)))?,

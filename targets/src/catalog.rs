@@ -30,6 +30,8 @@ impl Entry {
 pub struct Settings {
     /// The Go tree to test. Without it, the `go` on the PATH is used, or else the newest that `setup` has installed.
     pub goroot: Option<PathBuf>,
+    /// The Python whose ML compilers to test. Without it, the environments that `setup` has built are used.
+    pub python: Option<PathBuf>,
     /// A `lockstep` executable, which runs Go's WebAssembly output.
     pub lockstep: Option<PathBuf>,
 }

@@ -64,6 +64,8 @@ pub struct Compiler {
     pub name: &'static str,
     /// What it promises.
     pub contract: &'static Contract,
+    /// The tensor dialects that its programs are generated in. A compiler of scalar code has none.
+    pub dialects: &'static [&'static str],
     /// How many programs make a batch worth its fixed costs.
     pub batch: usize,
     /// How many candidates a reduction tries at once, for the same reason.

@@ -28,6 +28,7 @@ use std::sync::LazyLock;
 static COMPILER: Compiler = Compiler {
     name: "cranelift",
     contract: &contract::WASM,
+    dialects: &[],
     batch: 128,
     candidates: 12,
     shares_programs: true,

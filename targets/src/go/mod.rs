@@ -30,6 +30,7 @@ pub use variant::{VARIANTS, Variant};
 static COMPILER: Compiler = Compiler {
     name: "go",
     contract: &contract::GO,
+    dialects: &[],
     batch: 1000,
     candidates: 48,
     shares_programs: false,

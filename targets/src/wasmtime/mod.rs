@@ -14,6 +14,7 @@ use wasmtime::{Config, Engine, Func, Instance, Module, OptLevel, Store, Strategy
 static COMPILER: Compiler = Compiler {
     name: "wasmtime",
     contract: &contract::WASM,
+    dialects: &[],
     batch: 192,
     candidates: 12,
     shares_programs: true,
