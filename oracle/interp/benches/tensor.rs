@@ -1,5 +1,5 @@
 //! Times the reference on tensor programs. If `JAX_PYTHON` names a Python that has `jax`, StableHLO's own interpreter
-//! runs the same programs. Neither time includes parsing.
+//! runs the same programs. Neither time includes parsing. An argument picks the programs whose name has it.
 
 use lockstep_interp::{MAX_STEPS, Trial, contract, parse};
 use lockstep_ir::Table;
@@ -69,7 +69,8 @@ fn peak_memory() -> Option<String> {
 }
 
 fn main() {
-    for ops in [20_000, 200_000] {
+    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    for ops in [20_000, 200_000].into_iter().filter(|_| filter.is_none()) {
         let text = chain(4, ops);
         let (seconds, _) = seconds(|| run(parse(&text).remove(0).unwrap().program));
         println!(
@@ -92,7 +93,10 @@ fn main() {
         ),
         ("20,000 ops on 4 elements", chain(4, 19_999)),
     ] {
-        let ours = ours(&text, 30);
+        if filter.as_ref().is_some_and(|filter| !name.contains(filter)) {
+            continue;
+        }
+        let ours = ours(&text, 100);
         let beside = theirs(&text)
             .map_or("not run".into(), |theirs| format!("{:.0} ms, {:.0} times as long", theirs * 1e3, theirs / ours));
         println!("{name}: {:.2} ms; StableHLO's interpreter: {beside}", ours * 1e3);

@@ -6,9 +6,6 @@ use crate::tensor::{ELEMENTS_PER_STEP, Result, Stop, require};
 use itertools::Itertools;
 use lockstep_ir::{Function, Op, Region, Type, Value};
 
-/// Tensors of at least this many elements are worth dropping after their last use.
-const LARGE: usize = 1 << 12;
-
 /// What it counts as to enter a region or a function.
 const ENTRY_STEPS: usize = 8;
 
@@ -91,20 +88,37 @@ impl<'a> Machine<'a> {
 }
 
 impl<'a> Frame<'a> {
-    /// A frame that lets go of large tensors as soon as it can.
+    /// A frame that lets go of tensors as soon as it can.
     pub fn dropping(function: &'a Function) -> Frame<'a> {
-        let is_large = |ty: &Type| matches!(ty, Type::Dynamic(_)) || ty.is_tensor() && ty.count() >= LARGE;
         let mut frame = Frame::new(function);
-        if function.types.iter().any(is_large) {
-            let mut seen = vec![false; function.types.len()];
-            let last_used = |op: &Op| {
-                let inner = op.regions.iter().flat_map(Region::walk).flat_map(|inner| &inner.operands);
-                let used = op.operands.iter().chain(&op.results).chain(inner).copied();
-                used.filter(|value| !std::mem::replace(&mut seen[value.index()], true)).collect::<Vec<Value>>()
-            };
-            frame.last_uses = function.body.ops.iter().rev().map(last_used).collect();
-            frame.last_uses.reverse();
+        if function.types.iter().any(Type::is_tensor) {
+            frame.last_uses = vec![0; function.types.len()];
+            for (op, position) in function.body.ops.iter().zip(0..) {
+                for_each_use(op, |value| frame.last_uses[value.index()] = position);
+            }
         }
         frame
+    }
+
+    /// Drops what no op after this one, at this position in the function's body, needs.
+    #[inline]
+    pub fn drop_dead(&mut self, op: &Op, position: usize) {
+        for_each_use(op, |value| {
+            if self.last_uses[value.index()] as usize == position {
+                self.slots[value.index()] = None;
+            }
+        });
+    }
+}
+
+#[inline(always)]
+fn for_each_use(op: &Op, mut visit: impl FnMut(Value)) {
+    for values in [&op.operands[..], &op.results[..]] {
+        for &value in values {
+            visit(value);
+        }
+    }
+    for region in &op.regions {
+        region.walk().flat_map(|inner| &inner.operands).for_each(|&value| visit(value));
     }
 }

@@ -122,22 +122,31 @@ impl Lanes<'_> {
     #[inline]
     pub fn bits<const N: usize, T: Output>(&mut self, function: impl Fn([u128; N]) -> T) -> Words {
         let operands: [&Words; N] = std::array::from_fn(|at| self.operands[at].0);
-        let (result, faults, len) = (self.result, &mut self.faults, operands[0].len());
-        let mut compute = |index, bits| {
-            function(bits).bits(result).unwrap_or_else(|fault| {
-                faults.push((index, fault));
-                if let Fault::Customary(bits) = fault { bits } else { 0 }
-            })
-        };
-        let narrow = operands.map(|words| if let Words::Narrow(words) = words { &words[..] } else { &[] });
-        // The same computation, in a form where the compiler can drop the upper halves.
-        if result.width() <= 64 && narrow.iter().all(|words| words.len() == len) {
-            let mask = result.mask() as u64;
-            let word = |index| compute(index, std::array::from_fn(|at| narrow[at][index].into())) as u64 & mask;
-            return Words::Narrow((0..len).map(word).collect());
+        let (result, len) = (self.result, operands[0].len());
+        if result.width() <= 64 && operands.iter().all(|words| matches!(words, Words::Narrow(_))) {
+            return self.narrow(result, function);
         }
-        let mut wide = (0..len).map(|index| compute(index, operands.map(|words| words.get(index))));
+        let mut wide = (0..len).map(|index| {
+            settle(function(operands.map(|words| words.get(index))).bits(result), index, &mut self.faults)
+        });
         Words::collect(result, &mut wide as &mut dyn Iterator<Item = u128>)
+    }
+
+    /// [`bits`](Self::bits) on 64 bits or fewer, in a form where the compiler can drop the upper halves.
+    #[inline(always)]
+    fn narrow<const N: usize, T: Output>(&mut self, result: Element, function: impl Fn([u128; N]) -> T) -> Words {
+        let (len, mask) = (self.operands[0].0.len(), result.mask() as u64);
+        let operands: [&[u64]; N] = std::array::from_fn(|at| match self.operands[at].0 {
+            Words::Narrow(words) => &words[..len],
+            Words::Wide(_) => unreachable!("only narrow operands come here"),
+        });
+        // Starting from a copy is quicker than starting from zeros, for the few elements that many tensors have.
+        let mut words = operands[0].to_vec();
+        for (index, word) in words.iter_mut().enumerate() {
+            let bits = function(std::array::from_fn(|at| operands[at][index].into())).bits(result);
+            *word = settle(bits, index, &mut self.faults) as u64 & mask;
+        }
+        Words::Narrow(words)
     }
 
     /// Maps a function of integers.
@@ -150,7 +159,21 @@ impl Lanes<'_> {
     /// Maps a function of floats.
     #[inline]
     pub fn floats<const N: usize, T: Output>(&mut self, function: impl Fn([f64; N]) -> T) -> Words {
-        let format = format(self.operand());
+        const F32: Element = Element::Float(Float::F32);
+        let (format, function) = (format(self.operand()), &function);
+        // The commonest case gets a loop of its own, in which the compiler knows the formats.
+        if (format, self.result) == (Float::F32, F32) {
+            return self.narrow(F32, |bits: [u128; N]| function(bits.map(|bits| Float::F32.decode(bits))));
+        }
         self.bits(|bits: [u128; N]| function(std::array::from_fn(|at| format.decode(bits[at]))))
     }
+}
+
+/// An element's bits. If it has none, notes why and gives what stands in for them.
+#[inline]
+fn settle(bits: Result<u128, Fault>, index: usize, faults: &mut Vec<(usize, Fault)>) -> u128 {
+    bits.unwrap_or_else(|fault| {
+        faults.push((index, fault));
+        if let Fault::Customary(bits) = fault { bits } else { 0 }
+    })
 }

@@ -23,6 +23,7 @@ mod any_order;
 mod batch;
 pub mod contract;
 mod dialects;
+mod direct;
 mod elementwise;
 mod equiv;
 mod evaluate;

@@ -4,8 +4,9 @@ use crate::Contract;
 use crate::allowed::Allowed;
 use crate::batch::{Batch, Cells};
 use crate::dialects::grid::Grid;
+use crate::direct::Kernels;
 use crate::host::Halt;
-use crate::ops::{self, Known, Meaning};
+use crate::ops::{Known, Lookup, Meaning};
 pub use crate::slot::Slot;
 use crate::tensor::{Goal, Mode};
 use lockstep_ir::{Function, Op, Program, Region, Table, Trap, Type, Value, Words};
@@ -39,8 +40,8 @@ pub enum Precision {
 pub struct Frame<'a> {
     pub function: &'a Function,
     pub slots: Vec<Option<Slot>>,
-    /// The values to drop after each op of the function's body, if any are dropped.
-    pub last_uses: Vec<Vec<Value>>,
+    /// For each value, the position of the last op in the function's body that needs it. Empty if none is dropped.
+    pub last_uses: Vec<u32>,
 }
 
 impl<'a> Frame<'a> {
@@ -90,6 +91,8 @@ pub struct Machine<'a> {
     pub widened: bool,
     pub variables: FxHashMap<Rc<str>, Slot>,
     pub grid: Grid,
+    lookup: Lookup,
+    pub kernels: Kernels,
 }
 
 impl<'a> Machine<'a> {
@@ -114,6 +117,8 @@ impl<'a> Machine<'a> {
             widened,
             variables,
             grid,
+            lookup: Lookup::default(),
+            kernels: Kernels::default(),
         }
     }
 
@@ -141,17 +146,20 @@ impl<'a> Machine<'a> {
         frame.define(&region.arguments, arguments);
         let drops = !frame.last_uses.is_empty() && std::ptr::eq(region, &frame.function.body);
         for (position, op) in region.statements().iter().enumerate() {
-            let results = match ops::lookup(&op.name).expect("a program with an unknown op is never run") {
-                Known::Scalar(definition) => self.scalar_op(&definition.meaning, frame, op),
-                Known::Tensor(definition) => self.tensor_op(definition, frame, op),
-            };
-            if self.rows == 1 && !self.live[0] {
-                self.depth -= 1;
-                return self.placeholders(frame, region);
+            let known = self.lookup.get(op).expect("a program with an unknown op is never run");
+            if !matches!(known, Known::Tensor(definition) if self.apply_directly(definition, frame, op)) {
+                let results = match known {
+                    Known::Scalar(definition) => self.scalar_op(&definition.meaning, frame, op),
+                    Known::Tensor(definition) => self.tensor_op(definition, frame, op),
+                };
+                if self.rows == 1 && !self.live[0] {
+                    self.depth -= 1;
+                    return self.placeholders(frame, region);
+                }
+                frame.define(&op.results, results);
             }
-            frame.define(&op.results, results);
             if drops {
-                frame.last_uses[position].iter().for_each(|value| frame.slots[value.index()] = None);
+                frame.drop_dead(op, position);
             }
         }
         self.depth -= 1;

@@ -4,7 +4,7 @@ use crate::batch::{Batch, Cells};
 use crate::dialects::grid::{Grid, replicas};
 use crate::host::Halt;
 use crate::machine::{Fate, Machine, Precision, Slot};
-use crate::ops::{self, Known};
+use crate::ops::{self, Known, Lookup};
 use crate::tensor::Stop;
 use crate::{Contract, Unsupported};
 use itertools::Itertools;
@@ -173,25 +173,21 @@ pub fn has_tensors(program: &Program) -> bool {
 
 /// Checks, without running it, that the reference has all that a program needs.
 pub fn check_support(program: &Program, rows: usize) -> Result<(), Unsupported> {
+    let mut lookup = Lookup::default();
     for function in &program.functions {
         if let Some(unread) = &function.unread {
             return Err(Unsupported { line: unread.line, reason: format!("@{}: {}", function.name, unread.reason) });
         }
-        // A dead value may reach only the ops of a graph, which know what to do with it.
-        let regions = function.body.walk().flat_map(|op| &op.regions).chain([&function.body]);
-        let is_mixed = |region: &&Region| {
-            region.ops.iter().any(|op| op.name.starts_with("tf_executor.") && op.name.contains("Switch"))
-                && !region.ops.iter().all(|op| op.name.starts_with("tf_executor."))
-        };
-        if let Some(region) = regions.into_iter().find(is_mixed) {
-            return Err(Unsupported {
-                line: region.ops[0].line,
-                reason: "a Switch is outside a tf_executor.graph".into(),
-            });
+        let mut has_switch = false;
+        for op in function.body.walk() {
+            if let Some(reason) = lack(function, op, lookup.get(op)) {
+                return Err(Unsupported { line: op.line, reason });
+            }
+            has_switch |= is_switch(op);
         }
-        function.body.walk().try_for_each(|op| {
-            lack(function, op).map_or(Ok(()), |reason| Err(Unsupported { line: op.line, reason }))
-        })?;
+        if let Some(line) = has_switch.then(|| stray_switch(function)).flatten() {
+            return Err(Unsupported { line, reason: "a Switch is outside a tf_executor.graph".into() });
+        }
     }
     let entry = program.entry();
     if entry.parameters().chain(&entry.results).any(|ty| ty.is_memory()) {
@@ -213,8 +209,21 @@ pub fn check_support(program: &Program, rows: usize) -> Result<(), Unsupported> 
     })
 }
 
-fn lack(function: &Function, op: &Op) -> Option<String> {
-    match ops::lookup(&op.name) {
+fn is_switch(op: &Op) -> bool {
+    op.name.starts_with("tf_executor.") && op.name.contains("Switch")
+}
+
+/// A dead value may reach only the ops of a graph, which know what to do with it.
+fn stray_switch(function: &Function) -> Option<u32> {
+    let is_mixed = |region: &&Region| {
+        region.ops.iter().any(is_switch) && !region.ops.iter().all(|op| op.name.starts_with("tf_executor."))
+    };
+    let mut regions = function.body.walk().flat_map(|op| &op.regions).chain([&function.body]);
+    regions.find(is_mixed).map(|region| region.ops[0].line)
+}
+
+fn lack(function: &Function, op: &Op, known: Option<Known>) -> Option<String> {
+    match known {
         None => Some(format!("the reference has no op {}", op.name)),
         Some(Known::Tensor(_)) => None,
         Some(Known::Scalar(_)) if op.name.starts_with("func.") => None,

@@ -11,6 +11,11 @@ pub type Expectation = Cow<'static, str>;
 
 /// The ops that exist. An op that is not among them is read in generic form and left unchecked.
 pub trait Dialects {
+    /// One copy of the op's name for all its uses to share, if there is such a copy.
+    fn shared_name(&self, _name: &str) -> Option<&'static str> {
+        None
+    }
+
     /// How the op is written.
     fn syntax(&self, name: &str) -> Option<&'static Syntax>;
 

@@ -10,7 +10,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 /// What any tensor op counts as, since even the smallest takes as long as several scalar ones.
-const MIN_STEPS: usize = 4;
+pub const MIN_STEPS: usize = 4;
 
 /// The operands that are tensors.
 type Operands = SmallVec<[Option<Tensor>; 4]>;

@@ -6,7 +6,7 @@
 use super::Call;
 use crate::machine::{Machine, Slot};
 use crate::tensor::{Result, Stop, Tensor, each, require};
-use lockstep_ir::{Attribute, Program};
+use lockstep_ir::{Attribute, Op, Program};
 use rustc_hash::FxHashMap;
 
 /// How many processes may be simulated.
@@ -118,14 +118,18 @@ impl Call<'_, '_, '_> {
 
 /// How many replicas a program runs on: what its module says, or else as many as its collective ops mention.
 pub fn replicas(program: &Program) -> usize {
-    if program.ops().any(|op| matches!(&*op.name, "interpreter.run_parallel" | "tf_device.replicate")) {
+    // Most ops of most programs have nothing that could speak of replicas, and one pass sets them aside.
+    let may_matter = |op: &&Op| !op.attributes.0.is_empty() || !op.regions.is_empty() || op.name.starts_with("tf.");
+    let functions = program.functions.iter().map(|function| function.body.walk().filter(may_matter).collect());
+    let functions: Vec<Vec<_>> = functions.collect();
+    if functions.iter().flatten().any(|op| matches!(&*op.name, "interpreter.run_parallel" | "tf_device.replicate")) {
         return 1;
     }
     let greatest = |attribute: &Attribute| attribute.to_integers()?.into_iter().max();
-    let mentioned = program.functions.iter().flat_map(|function| {
+    let mentioned = functions.iter().flat_map(|ops| {
         let constants: FxHashMap<_, _> =
-            function.body.walk().filter_map(|op| Some((*op.results.first()?, op.attributes.get("value")?))).collect();
-        function.body.walk().filter_map(move |op| {
+            ops.iter().filter_map(|op| Some((*op.results.first()?, op.attributes.get("value")?))).collect();
+        ops.iter().filter_map(move |op| {
             let second = || greatest(constants.get(op.operands.get(1)?)?);
             match &*op.name {
                 "tf.XlaAllReduce"

@@ -14,7 +14,7 @@ mod tfl;
 
 use crate::machine::Slot;
 use crate::tensor::{Result, Tensor};
-pub use call::Call;
+pub use call::{Call, MIN_STEPS};
 use lockstep_ir::syntax::{self, Syntax};
 pub use table::op_table;
 
@@ -29,6 +29,8 @@ pub struct TensorOp {
     types: &'static str,
     pub syntax: &'static Syntax,
     run: Run,
+    /// The method of [`Tensor`] that the op is, if it is no more than that.
+    pub method: Option<&'static str>,
     shapes: Shapes,
     quantized: Quantized,
     /// How many regions it has, if that is fixed.
@@ -99,11 +101,25 @@ const fn broadcasting(names: &'static str, types: &'static str, run: Compute<Ten
 impl TensorOp {
     const fn new(names: &'static str, types: &'static str, run: Run) -> TensorOp {
         let (shapes, quantized) = (Shapes::Derived, Quantized::Real);
-        TensorOp { names, types, syntax: &syntax::TENSOR, run, shapes, quantized, regions: Some(0), check: None }
+        TensorOp {
+            names,
+            types,
+            syntax: &syntax::TENSOR,
+            run,
+            method: None,
+            shapes,
+            quantized,
+            regions: Some(0),
+            check: None,
+        }
     }
 
     const fn syntax(self, syntax: &'static Syntax) -> TensorOp {
         TensorOp { syntax, ..self }
+    }
+
+    const fn method(self, method: &'static str) -> TensorOp {
+        TensorOp { method: Some(method), ..self }
     }
 
     const fn shapes(self, shapes: Shapes) -> TensorOp {

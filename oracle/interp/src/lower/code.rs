@@ -56,6 +56,15 @@ impl Code {
                 symbols(fold(name, operands, result, attributes)?)
             }
             _ if is_cast && Code::scalar_type(x.element())? == element => symbols(x.batch.words().iter().collect()),
+            // Few instruction sets convert between floats and integers narrower than 32 bits.
+            "arith.fptosi" | "arith.fptoui" if element.width() < 32 => {
+                x.map("arith.fptosi", Element::Int(32))?.map("arith.trunci", result)
+            }
+            "arith.sitofp" | "arith.uitofp" if x.element().width() < 32 => {
+                let extend = if name == "arith.sitofp" { "arith.extsi" } else { "arith.extui" };
+                x.map(extend, Element::Int(32))?.map("arith.sitofp", result)
+            }
+            "math.rsqrt" => x.sqrt()?.reciprocal(),
             "kernel.floor_div" => x.div(operands[1])?.floor(),
             "kernel.logistic" => x.neg()?.exp()?.add(1.0)?.reciprocal(),
             _ if name.starts_with("kernel.") => Err(Stop::Unsupported("no scalar op computes it".into())),

@@ -26,6 +26,7 @@ use lockstep_ir::syntax::{self, Syntax};
 use lockstep_ir::{Dialects, Expectation, Op, Site};
 use rustc_hash::FxHashMap;
 use signature::Signature;
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 static FAMILIES: &[&[OpDef]] = &[
@@ -150,12 +151,29 @@ pub enum Known {
     Tensor(&'static TensorOp),
 }
 
+static BY_NAME: LazyLock<FxHashMap<String, Known>> = LazyLock::new(|| {
+    let scalar = FAMILIES.iter().copied().flatten().map(|op| (op.name.into(), Known::Scalar(op)));
+    scalar.chain(dialects::all().map(|(name, op)| (name, Known::Tensor(op)))).collect()
+});
+
 pub fn lookup(name: &str) -> Option<Known> {
-    static BY_NAME: LazyLock<FxHashMap<String, Known>> = LazyLock::new(|| {
-        let scalar = FAMILIES.iter().copied().flatten().map(|op| (op.name.into(), Known::Scalar(op)));
-        scalar.chain(dialects::all().map(|(name, op)| (name, Known::Tensor(op)))).collect()
-    });
     BY_NAME.get(name).copied()
+}
+
+/// [`lookup`] for a pass over many ops. It remembers shared names by their address, which is quicker than their text.
+#[derive(Default)]
+pub struct Lookup([Option<(&'static str, Known)>; 16]);
+
+impl Lookup {
+    #[inline]
+    pub fn get(&mut self, op: &Op) -> Option<Known> {
+        let Cow::Borrowed(name) = op.name else { return lookup(&op.name) };
+        let recent = &mut self.0[(name.as_ptr() as usize >> 4) % 16];
+        if !recent.is_some_and(|(seen, _)| std::ptr::eq(seen, name)) {
+            *recent = Some((name, lookup(name)?));
+        }
+        recent.map(|(_, known)| known)
+    }
 }
 
 pub fn find(name: &str) -> Option<&'static OpDef> {
@@ -208,6 +226,10 @@ impl Ops {
 }
 
 impl Dialects for Ops {
+    fn shared_name(&self, name: &str) -> Option<&'static str> {
+        BY_NAME.get_key_value(name).map(|(name, _)| name.as_str())
+    }
+
     fn syntax(&self, name: &str) -> Option<&'static Syntax> {
         Some(match lookup(name)? {
             Known::Scalar(_) if name.starts_with("lockstep.") => &syntax::GENERIC,

@@ -2,7 +2,7 @@
 
 use super::{Goal, Result, Stop, Tensor, each, require};
 use crate::batch::{Batch, Cells};
-use crate::kernel::{Fault, Lanes};
+use crate::kernel::{Fault, Kernel, Lanes};
 use crate::lower::Code;
 use crate::machine::Fate;
 use crate::ops::{self, Meaning};
@@ -42,21 +42,33 @@ type Choices = [&'static str; 5];
 const PARTS: &str = "parts";
 
 macro_rules! methods {
-    (unary $($name:ident: $choices:expr;)*) => {$(
-        pub fn $name(&self) -> Result<Tensor> {
+    (unary $($name:ident: $choices:expr;)*) => {
+        const UNARY: &[(&str, Choices)] = &[$((stringify!($name), $choices)),*];
+        $(pub fn $name(&self) -> Result<Tensor> {
             self.by_type($choices, &[self])
-        }
-    )*};
-    (binary $($name:ident: $choices:expr;)*) => {$(
-        pub fn $name(&self, other: impl Operand) -> Result<Tensor> {
+        })*
+    };
+    (binary $($name:ident: $choices:expr;)*) => {
+        const BINARY: &[(&str, Choices)] = &[$((stringify!($name), $choices)),*];
+        $(pub fn $name(&self, other: impl Operand) -> Result<Tensor> {
             self.by_type($choices, &[self, &other.like(self)?])
-        }
-    )*};
+        })*
+    };
     (compare $($name:ident)*) => {$(
         pub fn $name(&self, other: impl Operand) -> Result<Tensor> {
             self.compare(stringify!($name), &other.like(self)?)
         }
     )*};
+}
+
+fn choose(choices: Choices, element: Element) -> &'static str {
+    match element {
+        Element::Float(_) => choices[0],
+        Element::BOOL => choices[3],
+        Element::Int(_) | Element::Index => choices[1],
+        Element::UInt(_) => choices[2],
+        Element::Complex(_) | Element::Opaque => choices[4],
+    }
 }
 
 const fn floats(real: &'static str, complex: &'static str) -> Choices {
@@ -122,6 +134,14 @@ impl Tensor {
 
     methods!(compare eq ne lt le gt ge);
 
+    /// The one kernel that a method applies to elements of this type, if that is all it does.
+    pub fn kernel_of(method: &str, element: Element) -> Option<Kernel> {
+        let &(_, choices) = Tensor::UNARY.iter().chain(Tensor::BINARY).find(|(name, _)| *name == method)?;
+        let name = Some(choose(choices, element)).filter(|name| !matches!(*name, "" | PARTS))?;
+        let Meaning::Elementwise(meaning) = &ops::kernel(name).meaning else { return None };
+        Some(meaning.kernels[0])
+    }
+
     /// Applies a scalar op to each element of operands that broadcast by NumPy's rule.
     pub fn apply(name: &str, operands: &[&Tensor], result: Element, attributes: &Attributes) -> Result<Tensor> {
         let first = operands[0];
@@ -183,13 +203,7 @@ impl Tensor {
     }
 
     fn by_type(&self, choices: Choices, operands: &[&Tensor]) -> Result<Tensor> {
-        let name = match self.element() {
-            Element::Float(_) => choices[0],
-            Element::BOOL => choices[3],
-            Element::Int(_) | Element::Index => choices[1],
-            Element::UInt(_) => choices[2],
-            Element::Complex(_) | Element::Opaque => choices[4],
-        };
+        let name = choose(choices, self.element());
         require!(!name.is_empty(), "another element type than {}", self.element());
         if name == PARTS {
             let [re, im] = [0, 1].map(|which| {

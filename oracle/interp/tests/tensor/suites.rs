@@ -84,7 +84,6 @@ fn tensorflow_modules_read_and_print() {
 }
 
 #[test]
-#[ignore = "some of the functions are whole layers of large models, which take minutes in all"]
 fn tensorflow_functions_evaluate() {
     let mut outcomes = Vec::new();
     for case in tensorflow_cases() {

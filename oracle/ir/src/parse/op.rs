@@ -1,7 +1,7 @@
 //! Ops, regions and the names of values.
 
 use super::Parser;
-use crate::{Error, Op, Region, Result, Type, Unread, Value};
+use crate::{Error, Name, Op, Region, Result, Type, Unread, Value};
 
 /// An op that is being read. Its results get their values once it is complete.
 pub struct OpBuilder {
@@ -151,6 +151,8 @@ impl<'a> Parser<'a> {
             short if matches!(&*short, "return" | "call") => format!("func.{short}"),
             name => name,
         };
+        let name =
+            self.dialects.and_then(|dialects| dialects.shared_name(&name)).map_or(Name::Owned(name), Name::Borrowed);
         let named_results = names.iter().map(|(_, count)| count).sum();
         let mut builder = OpBuilder { op: Op { line, ..Op::new(name, &[], &[]) }, results: Vec::new(), named_results };
         match self.dialects.and_then(|dialects| dialects.syntax(&builder.op.name)) {

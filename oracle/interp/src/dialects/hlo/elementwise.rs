@@ -8,7 +8,7 @@ use lockstep_ir::{Element, syntax};
 macro_rules! binary {
     ($name:literal, $types:literal, $method:ident) => {
         [
-            pointwise(concat!("hlo.", $name), $types, |c| c.x(0)?.$method(c.x(1)?)),
+            pointwise(concat!("hlo.", $name), $types, |c| c.x(0)?.$method(c.x(1)?)).method(stringify!($method)),
             op(concat!("chlo.broadcast_", $name), $types, |c| aligned(c).and_then(|[x, y]| x.$method(&y))),
         ]
     };
@@ -16,7 +16,7 @@ macro_rules! binary {
 
 macro_rules! unary {
     ($names:literal, $types:literal, $method:ident) => {
-        pointwise($names, $types, |c| c.x(0)?.$method())
+        pointwise($names, $types, |c| c.x(0)?.$method()).method(stringify!($method))
     };
     ($names:literal, $kernel:literal) => {
         pointwise($names, "R -> R", |c| Tensor::float_function($kernel, &c.from(0)?))

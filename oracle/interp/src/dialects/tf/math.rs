@@ -5,6 +5,9 @@ use crate::tensor::{Fold, Result, Stop, Tensor, require};
 use lockstep_ir::{Attribute, Element, Float};
 
 macro_rules! binary {
+    ($names:literal, $types:literal, $method:ident) => {
+        binary!($names, $types, |x, y| x.$method(y)).method(stringify!($method))
+    };
     ($names:literal, $types:literal, |$x:ident, $y:ident| $meaning:expr) => {
         broadcasting($names, $types, |c| {
             let ($x, $y) = (c.x(0)?, c.x(1)?);
@@ -14,10 +17,10 @@ macro_rules! binary {
 }
 
 pub const OPS: &[TensorOp] = &[
-    binary!("tf.Add tf.AddV2", "N N -> N", |x, y| x.add(y)),
-    binary!("tf.Sub", "N N -> N", |x, y| x.sub(y)),
-    binary!("tf.Mul", "N N -> N", |x, y| x.mul(y)),
-    binary!("tf.Div tf.RealDiv", "N N -> N", |x, y| x.div(y)),
+    binary!("tf.Add tf.AddV2", "N N -> N", add),
+    binary!("tf.Sub", "N N -> N", sub),
+    binary!("tf.Mul", "N N -> N", mul),
+    binary!("tf.Div tf.RealDiv", "N N -> N", div),
     binary!("tf.TruncateDiv", "N N -> N", |x, y| if x.element().is_float() { x.div(y)?.trunc() } else { x.div(y) }),
     binary!("tf.FloorDiv tfl.floor_div", "N N -> N", |x, y| x.floor_quotient(y)),
     binary!("tf.Mod tf.TruncateMod", "N N -> N", |x, y| x.rem(y)),
@@ -36,16 +39,16 @@ pub const OPS: &[TensorOp] = &[
     } else {
         x.pow(y)
     }),
-    binary!("tf.Maximum tfl.maximum", "O O -> O", |x, y| x.max(y)).moves(),
-    binary!("tf.Minimum tfl.minimum", "O O -> O", |x, y| x.min(y)).moves(),
+    binary!("tf.Maximum tfl.maximum", "O O -> O", max).moves(),
+    binary!("tf.Minimum tfl.minimum", "O O -> O", min).moves(),
     binary!("tf.SquaredDifference tfl.squared_difference", "N N -> N", |x, y| x.sub(y)?.mul(x.sub(y)?.conjugate()?)),
     binary!("tf.Atan2 tfl.atan2", "R R -> R", |y, x| y.atan2(x)),
     binary!("tf.Complex", "R R -> C", |x, y| x.complex(y)),
-    binary!("tf.LogicalAnd tfl.logical_and", "B B -> B", |x, y| x.and(y)),
-    binary!("tf.LogicalOr tfl.logical_or", "B B -> B", |x, y| x.or(y)),
-    binary!("tf.BitwiseAnd", "I I -> I", |x, y| x.and(y)),
-    binary!("tf.BitwiseOr", "I I -> I", |x, y| x.or(y)),
-    binary!("tf.BitwiseXor tfl.bitwise_xor", "I I -> I", |x, y| x.xor(y)),
+    binary!("tf.LogicalAnd tfl.logical_and", "B B -> B", and),
+    binary!("tf.LogicalOr tfl.logical_or", "B B -> B", or),
+    binary!("tf.BitwiseAnd", "I I -> I", and),
+    binary!("tf.BitwiseOr", "I I -> I", or),
+    binary!("tf.BitwiseXor tfl.bitwise_xor", "I I -> I", xor),
     binary!("tf.LeftShift", "I I -> I", |x, y| x.shift_left(y)),
     binary!("tf.RightShift tfl.right_shift", "I I -> I", |x, y| if x.element().is_unsigned() {
         x.shift_right_logical(y)
