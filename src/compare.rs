@@ -100,13 +100,17 @@ pub fn compare_thoroughly<'a>(
 ) -> anyhow::Result<(&'a Trial, Comparison)> {
     let modes = target.modes().len();
     let runs: Vec<_> = trials.iter().flat_map(|trial| (0..modes).map(move |mode| (trial, mode))).collect();
-    let all = runs.iter().map(|&(trial, _)| trial).zip(compare(sessions, target, &runs)?);
-    let worst = all.reduce(|first, second| {
+    Ok(worst(runs.iter().map(|&(trial, _)| trial).zip(compare(sessions, target, &runs)?)))
+}
+
+/// The first of some comparisons that has the worst verdict, with the counts of all.
+pub fn worst<'a>(all: impl IntoIterator<Item = (&'a Trial, Comparison)>) -> (&'a Trial, Comparison) {
+    let worst = all.into_iter().reduce(|first, second| {
         let (mut worse, better) =
             if second.1.verdict() > first.1.verdict() { (second, first) } else { (first, second) };
         worse.1.judgement.tally += better.1.judgement.tally;
         worse.1.judgement.liberties |= better.1.judgement.liberties;
         worse
     });
-    Ok(worst.expect("there is at least one trial and one mode"))
+    worst.expect("there is at least one trial and one mode")
 }

@@ -8,9 +8,8 @@ use crate::ledger::Ledger;
 use crate::lowering::{Lowering, Obstacle};
 use crate::triage::reduce;
 use itertools::Itertools;
-use lockstep_interp::{Contract, Trial, has_tensors};
+use lockstep_interp::{Contract, has_tensors};
 use lockstep_reports::{KnownIssues, Record, RunFolder};
-use lockstep_targets::Compiler;
 use lockstep_targets::catalog::Entry;
 use std::path::PathBuf;
 
@@ -60,12 +59,11 @@ pub fn check(
         let (entries, program) = (entries.collect_vec(), &subject.case.program);
         let compiler = entries[0].target.compiler();
         let is_lowered = has_tensors(program) && compiler.dialects.is_empty();
-        let written = subject.trials(if is_lowered { Contract::of_dialect(program) } else { compiler.contract });
-        let prepared = written.as_deref().map_err(|why| Obstacle::Unsupported(why.clone())).and_then(|written| {
-            let (lowerings, lowered) = if is_lowered { lower(written, compiler)? } else { Default::default() };
-            Ok((written, lowerings, lowered))
+        let trials = subject.trials(if is_lowered { Contract::of_dialect(program) } else { compiler.contract });
+        let prepared = trials.map_err(Obstacle::from).and_then(|trials| {
+            Ok((is_lowered.then(|| Lowering::new(&trials, compiler.contract)).transpose()?, trials))
         });
-        let (written, lowerings, lowered) = match prepared {
+        let (lowering, trials) = match prepared {
             Ok(prepared) => prepared,
             Err(obstacle) => {
                 let record = match obstacle {
@@ -80,13 +78,15 @@ pub fn check(
                 continue;
             }
         };
-        let trials = if is_lowered { &lowered } else { written };
-        for record in (0..subject.case.calls.len()).filter_map(|row| broken_expectation(subject, &written[0], row)) {
+        for record in (0..subject.case.calls.len()).filter_map(|row| broken_expectation(subject, &trials[0], row)) {
             tell(context, &record)?;
             status = status.max(Status::Finding);
         }
         for entry in entries {
-            let (trial, comparison) = compare_thoroughly(&mut context.sessions, &*entry.target, trials)?;
+            let (trial, comparison) = match &lowering {
+                Some(lowering) => lowering.compare(&mut context.sessions, &*entry.target)?,
+                None => compare_thoroughly(&mut context.sessions, &*entry.target, &trials)?,
+            };
             let (judgement, is_finding) = (&comparison.judgement, comparison.verdict().is_finding());
             let mut record = Record {
                 target: Some(entry.label.clone()),
@@ -95,8 +95,11 @@ pub fn check(
                 evidence: comparison.evidence(&*entry.target, trial),
                 ..subject.record(judgement.verdict)
             };
-            if let Some((lowering, _)) = lowerings.iter().zip(trials).find(|(_, it)| std::ptr::eq(*it, trial)) {
-                record.evidence.difference = record.evidence.difference.and(lowering.difference(trial, &comparison));
+            if lowering.is_some() && record.evidence.difference.is_some() {
+                // The values are those of a piece of scalar code. Only a finding needs them, and then where they are from.
+                let lines = trial.program.ops().map(|op| op.line).filter(|&line| line > 0).sorted().dedup().join(", ");
+                record = record.saying(format!("in the scalar code for line {lines}; --out reduces it to a case"));
+                record.evidence = if is_finding { record.evidence } else { Default::default() };
             }
             if trials[0].endless > 0 && record.evidence.message.is_none() {
                 record =
@@ -117,11 +120,4 @@ pub fn check(
         }
     }
     Ok(status)
-}
-
-/// Each way to lower each trial, and the scalar trials that come of them.
-fn lower<'a>(written: &'a [Trial], compiler: &Compiler) -> Result<(Vec<Lowering<'a>>, Vec<Trial>), Obstacle> {
-    let lowerings: Vec<_> = written.iter().map(Lowering::all).flatten_ok().try_collect()?;
-    let trials = lowerings.iter().map(|lowering| lowering.trial(compiler.contract)).try_collect();
-    Ok((lowerings, trials.map_err(Obstacle::Unsupported)?))
 }

@@ -2,7 +2,7 @@
 
 use crate::dialects::{Call, TensorOp};
 use crate::machine::{Fate, Frame, Machine, Slot};
-use crate::tensor::{ELEMENTS_PER_STEP, Result, Stop, require};
+use crate::tensor::{ELEMENTS_PER_STEP, Goal, Result, Stop, require};
 use itertools::Itertools;
 use lockstep_ir::{Function, Op, Region, Type, Value};
 
@@ -22,6 +22,9 @@ pub struct Halt {
 impl<'a> Machine<'a> {
     /// Gives no results if the op stops the run.
     pub fn tensor_op(&mut self, definition: &TensorOp, frame: &mut Frame, op: &Op) -> Vec<Slot> {
+        if self.mode.goal == Goal::Code {
+            self.mode.code.borrow_mut().line = op.line;
+        }
         definition.invoke(Call::new(op, self, frame)).unwrap_or_else(|stop| {
             let operands = frame.slots(&op.operands).iter().map(Slot::describe).join(", ");
             self.stop(Halt { line: op.line, op: op.name.to_string(), operands, stop });

@@ -208,6 +208,16 @@ impl Trial {
         }
     }
 
+    /// The program, with the open sizes of its parameters settled by the inputs.
+    pub fn settled_program(&self) -> Program {
+        let mut program = self.program.clone();
+        let entry = &mut program.functions[self.program.entry_index()];
+        for (parameter, column) in entry.body.arguments.iter().zip(&self.inputs.columns) {
+            entry.types[parameter.index()] = column.ty.clone();
+        }
+        program
+    }
+
     /// The last value that each SSA value of the entry function had on a row, if it was computed.
     pub fn trace(&self, row: usize) -> Vec<Option<Literal>> {
         let mut machine = Machine::new(&self.program, self.contract, Precision::Exact, 1, self.steps);

@@ -27,6 +27,8 @@ pub fn too_long() -> Stop {
 pub struct Code {
     pub builder: Builder,
     pub packing: Packing,
+    /// The line of the tensor op that is being lowered.
+    pub line: u32,
     /// The value that has been made of some symbols, by its type.
     made: FxHashMap<(Type, Vec<u128>), Value>,
 }
@@ -83,7 +85,7 @@ impl Code {
             (Vec::new(), VECTOR_OPS.split(' ').contains(&name) && (name, element.width()) != ("arith.muli", 8));
         for ty in self.pieces(element, operands[0].count(), has_vectors)? {
             let values = crate::tensor::each(operands, |operand| self.value(&operand.batch, symbols.len(), &ty))?;
-            let op = Op { attributes: attributes.clone(), ..Op::new(name.to_owned(), &values, &[]) };
+            let op = Op { attributes: attributes.clone(), line: self.line, ..Op::new(name.to_owned(), &values, &[]) };
             let value = self.builder.add(op, std::slice::from_ref(&ty))[0];
             symbols.extend(lanes(value, &ty));
         }
