@@ -12,6 +12,9 @@ use std::collections::HashMap;
 const MIN_OPS: usize = 32;
 const MAX_OPS: usize = 128;
 
+/// Few enough that every target has room for a piece's inputs.
+const MAX_ROWS: usize = 1024;
+
 /// The pieces of some straight-line functions whose ops each have one result.
 pub fn cut(wholes: &[Trial], contract: &'static Contract) -> Result<Vec<Trial>, Unsupported> {
     let (mut positions, mut pieces) = (HashMap::new(), Vec::<(Function, Vec<Vec<Literal>>)>::new());
@@ -31,11 +34,12 @@ pub fn cut(wholes: &[Trial], contract: &'static Contract) -> Result<Vec<Trial>, 
             pieces[position].1.extend(traces.iter().filter_map(row));
         }
     }
-    let trial = |(function, rows): (Function, Vec<_>)| {
-        let inputs = Table::from_rows(function.parameters(), &rows);
-        Trial::new(Program { functions: vec![function], ..Program::default() }, inputs, contract, MAX_STEPS)
+    let trial = |function: &Function, rows: &[_]| {
+        let program = Program { functions: vec![function.clone()], ..Program::default() };
+        Trial::new(program, Table::from_rows(function.parameters(), rows), contract, MAX_STEPS)
     };
-    let trials: Vec<_> = pieces.into_iter().filter(|(_, rows)| !rows.is_empty()).map(trial).try_collect()?;
+    let trials = pieces.iter().flat_map(|(function, rows)| rows.chunks(MAX_ROWS).map(|rows| trial(function, rows)));
+    let trials: Vec<_> = trials.try_collect()?;
     let line = wholes[0].program.entry().line;
     if trials.is_empty() { Err(Unsupported { line, reason: "it returns no numbers".into() }) } else { Ok(trials) }
 }
