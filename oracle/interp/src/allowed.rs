@@ -37,6 +37,15 @@ pub struct Allowed {
     pub terms: Option<Box<Terms>>,
 }
 
+/// The smallest range around what one real number may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    /// The bits of the least and the greatest number, unless only NaN is allowed.
+    pub ends: Option<[u128; 2]>,
+    /// Whether NaN is allowed.
+    pub nan: bool,
+}
+
 impl Allowed {
     pub fn new(set: Set, liberties: Liberties) -> Allowed {
         Allowed { set, nan: false, liberties, products: Vec::new(), terms: None }
@@ -209,6 +218,30 @@ impl Allowed {
             Set::Parts(parts) => parts.iter().any(|part| part.is_too_wide(Element::Float(format))),
             Set::Any => true,
         }
+    }
+
+    /// One extent, or one for each part of a complex number.
+    pub fn extents(&self, element: Element) -> Vec<Extent> {
+        let format = crate::kernel::format(element);
+        let part = Element::Float(format);
+        let (ends, nan) = match (&self.set, element) {
+            (Set::Parts(parts), _) => return parts.iter().flat_map(|set| set.extents(part)).collect(),
+            (Set::Few(values), Element::Complex(_)) => {
+                return Allowed::of(element, values.clone(), true, self.liberties).extents(element);
+            }
+            (_, Element::Complex(_)) => return self.extents(part).repeat(2),
+            (Set::Any, Element::Float(_)) => (Some([-1 << 64, 1 << 64].map(|rank| format.at_rank(rank))), true),
+            (_, Element::Float(_)) => {
+                let ends = self.bounds(format).map(|(low, high)| [low, high].map(|rank| format.at_rank(rank)));
+                (ends, self.nan || ends.is_none())
+            }
+            (Set::Few(values), _) => (
+                values.iter().copied().minmax_by_key(|&bits| element.integer(bits)).into_option().map(Into::into),
+                false,
+            ),
+            _ => (Some(<[i128; 2]>::from(element.range()).map(|end| end as u128 & element.mask())), false),
+        };
+        vec![Extent { ends, nan }]
     }
 
     /// The set in words.

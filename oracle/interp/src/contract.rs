@@ -21,6 +21,8 @@ pub struct Contract {
     pub long_shift: LongShift,
     /// Whether a negative count traps, on a shift marked `signed_count`. Otherwise it is read as unsigned.
     pub negative_shift_traps: bool,
+    /// Whether a call that should trap may return anything instead, as it does once the op is fused, folded or dropped.
+    pub may_skip_traps: bool,
     /// Whether a NaN that is only moved, negated or reinterpreted keeps its bits. Arithmetic never has to keep them.
     pub moves_keep_nan_bits: bool,
     /// Whether a product may go into a sum unrounded, unless a `lockstep.round` stands between them.
@@ -117,6 +119,7 @@ pub static MLIR: Contract = Contract {
     float_to_int: Settled::Open,
     long_shift: LongShift::Open,
     negative_shift_traps: false,
+    may_skip_traps: false,
     moves_keep_nan_bits: true,
     fuses: false,
     flushes_subnormals: false,
@@ -156,8 +159,13 @@ pub static STABLEHLO: Contract = Contract {
 };
 
 /// TensorFlow's kernels and Grappler.
-pub static TENSORFLOW: Contract =
-    Contract { name: "tensorflow", division_by_zero: Settled::Trap, reassociates: true, ..STABLEHLO };
+pub static TENSORFLOW: Contract = Contract {
+    name: "tensorflow",
+    division_by_zero: Settled::Trap,
+    may_skip_traps: true,
+    reassociates: true,
+    ..STABLEHLO
+};
 
 /// LiteRT's kernels and its converter.
 pub static LITERT: Contract = Contract { name: "litert", ..TENSORFLOW };

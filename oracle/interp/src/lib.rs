@@ -42,6 +42,7 @@ mod tensor;
 mod trial;
 mod verdict;
 
+pub use allowed::Extent;
 pub use contract::Contract;
 pub use dialects::grid::replicas;
 pub use dialects::op_table;

@@ -1,6 +1,6 @@
 //! A program with its inputs and the reference's results, ready to judge a compiler's.
 
-use crate::allowed::Allowed;
+use crate::allowed::{Allowed, Extent};
 use crate::batch::Batch;
 use crate::machine::{Fate, Frame, Machine, Precision, Slot};
 use crate::run::{Refusal, Run, Runner, check_support};
@@ -116,6 +116,7 @@ impl Trial {
             let verdict = match (&allowed[&row], actual.traps[row]) {
                 (AllowedRow::Anything, _) => Verdict::Unspecified,
                 (AllowedRow::Trap(expected), Some(trap)) if trap == *expected => Verdict::Agree,
+                (AllowedRow::Trap(_), _) if self.contract.may_skip_traps => Verdict::Unspecified,
                 (AllowedRow::Values(results), None) if results.is_empty() => Verdict::Agree,
                 (AllowedRow::Values(_), None) if has_other_types => Verdict::Unspecified,
                 (AllowedRow::Values(results), None) => {
@@ -216,6 +217,16 @@ impl Trial {
             entry.types[parameter.index()] = column.ty.clone();
         }
         program
+    }
+
+    /// The extent of what is allowed for each real number of each result on a row; `None` unless it must return.
+    pub fn extents(&self, row: usize) -> Option<Vec<Vec<Extent>>> {
+        self.derive_allowed(&[row]);
+        let AllowedRow::Values(results) = &self.allowed.borrow()[&row] else { return None };
+        let extents = |(sets, column): (&Vec<Allowed>, &Column)| {
+            sets.iter().flat_map(|set| set.extents(column.ty.element())).collect()
+        };
+        Some(results.iter().zip(&self.expected.values.columns).map(extents).collect())
     }
 
     /// The last value that each SSA value of the entry function had on a row, if it was computed.
