@@ -29,7 +29,8 @@ pub struct Family {
 impl Family {
     /// A family for each compiler that has a target among these.
     pub fn all(targets: &[Entry]) -> Vec<Family> {
-        let compilers = targets.iter().unique_by(|entry| entry.target.compiler().name);
+        let scalar = targets.iter().filter(|entry| entry.target.compiler().dialects.is_empty());
+        let compilers = scalar.unique_by(|entry| entry.target.compiler().name);
         let family = |Entry { target, .. }: &Entry| {
             let (compiler, vocabulary) = (target.compiler(), Vocabulary::new(|program| target.can_express(program)));
             let members = targets.iter().positions(|entry| entry.target.compiler().name == compiler.name);
