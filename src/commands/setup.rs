@@ -4,41 +4,56 @@ use super::{Context, Status};
 use crate::rules::z3;
 use anyhow::bail;
 use lockstep_targets::go::install::{self, PINNED};
+use lockstep_targets::ml;
 use serde_json::json;
+use std::path::Path;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// `go` for the release that Lockstep is tested with, `go@VERSION`, or `z3` [default: what is missing]
+    /// `go` for the release that Lockstep is tested with, `go@VERSION`, `z3`, `ml` for all of `tf`, `litert`, `xla` and
+    /// `iree`, or one of these with `-aarch64` for its emulated targets [default: what is missing]
     #[arg(value_name = "NAME")]
     names: Vec<String>,
 }
 
 pub fn run(Arguments { names }: &Arguments, context: &Context) -> anyhow::Result<Status> {
-    let has_go =
-        || context.selector.named(&["go/*".into()]).is_ok_and(|entries| !entries[0].target.version().is_empty());
-    if names.is_empty() && has_go() {
-        context.say("Go is there already. `lockstep targets` shows what else is missing, and how to get it.\n")?;
-        return Ok(Status::Clean);
+    if !names.is_empty() {
+        return names.iter().try_for_each(|name| set_up(name, context)).map(|()| Status::Clean);
     }
-    for name in names.iter().map(String::as_str).chain(names.is_empty().then_some("go")) {
-        if name == "z3" {
-            let path = z3::install()?;
-            context.print(
-                &json!({"verdict": "ready", "name": name, "path": path}),
-                format_args!("{}\n", path.display()),
-            )?;
-            continue;
+    let has = |pattern: &str| {
+        let entries = context.selector.named(&[pattern.into()]).unwrap_or_default();
+        entries.iter().all(|entry| !entry.target.version().is_empty())
+    };
+    let wanted = [("go", has("go/amd64")), ("ml", has("{tf,litert,xla,iree}/x86_64"))];
+    let emulated = ("ml-aarch64", has("{litert,xla,iree}/aarch64") || !ml::install::can_emulate());
+    let mut status = Status::Clean;
+    // One toolchain that cannot be had is no reason to go without the others.
+    for (name, _) in wanted.into_iter().chain([emulated]).filter(|(_, is_there)| !is_there) {
+        if let Err(error) = set_up(name, context) {
+            eprintln!("error: cannot set up {name}: {error:#}");
+            status = Status::BadInput;
         }
-        let version = match name.split_once('@').unwrap_or((name, PINNED)) {
-            ("go", version) => version,
-            _ => bail!("cannot set up `{name}`: the names are `go`, `go@VERSION` and `z3`"),
-        };
-        let goroot = install::install(version)?;
-        eprintln!("Go {version} is ready. To test it, pass this as --goroot:");
-        context.print(
-            &json!({"verdict": "ready", "name": name, "goroot": goroot}),
-            format_args!("{}\n", goroot.display()),
-        )?;
     }
-    Ok(Status::Clean)
+    eprintln!("`lockstep targets` shows what is ready, and how to get anything else.");
+    Ok(status)
+}
+
+fn set_up(name: &str, context: &Context) -> anyhow::Result<()> {
+    let ready = |name: &str, key: &str, path: &Path| {
+        context.print(&json!({"verdict": "ready", "name": name, key: path}), format_args!("{}\n", path.display()))
+    };
+    match (name.split_once('@').unwrap_or((name, PINNED)), ml::install::expand(name)) {
+        (("go", version), _) => {
+            let goroot = install::install(version)?;
+            eprintln!("Go {version} is ready. To test it, pass this as --goroot:");
+            ready(name, "goroot", &goroot)
+        }
+        _ if name == "z3" => ready(name, "path", &z3::install()?),
+        (_, environments) if !environments.is_empty() => {
+            environments.iter().try_for_each(|name| ready(name, "path", &ml::install::install(name)?))
+        }
+        _ => bail!(
+            "cannot set up `{name}`: the names are `go`, `go@VERSION`, `z3`, `ml`, `tf`, `litert`, `xla`, `iree` and `ml-aarch64`"
+        ),
+    }
 }

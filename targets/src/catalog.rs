@@ -1,6 +1,6 @@
 //! Every target, and choosing among them by name.
 
-use crate::{Target, cranelift, go, wasmtime};
+use crate::{Target, cranelift, go, ml, wasmtime};
 use anyhow::{Context, bail};
 use globset::Glob;
 use std::path::PathBuf;
@@ -38,7 +38,7 @@ pub struct Settings {
 
 /// All targets, whether or not they can run here.
 pub fn all(settings: &Settings) -> Vec<Entry> {
-    [cranelift::targets(), wasmtime::targets(), go::targets(settings)].concat()
+    [cranelift::targets(), wasmtime::targets(), go::targets(settings), ml::targets(settings)].concat()
 }
 
 /// The entries that a pattern names. `*` matches across `/`.

@@ -9,6 +9,7 @@ mod emulator;
 pub mod expand;
 pub mod go;
 mod guard;
+pub mod ml;
 mod process;
 mod sessions;
 mod support;
@@ -46,6 +47,11 @@ pub trait Target: Send + Sync {
 
     /// A way to look inside the compiler, if it is Go's.
     fn go_probe(&self) -> Option<go::Probe> {
+        None
+    }
+
+    /// The same, if it is an ML compiler.
+    fn ml_probe(&self) -> Option<&ml::Ml> {
         None
     }
 }

@@ -19,6 +19,8 @@ pub struct Process {
     child: Child,
     /// Its standard error.
     errors: File,
+    /// Tells the line that explains a crash from the child's other noise.
+    pub is_cause: fn(&str) -> bool,
 }
 
 impl Process {
@@ -35,7 +37,7 @@ impl Process {
             });
         }
         let child = command.spawn().with_context(|| format!("cannot start {}", command.get_program().display()))?;
-        Ok(Process { child, errors })
+        Ok(Process { child, errors, is_cause: |line| !line.is_empty() })
     }
 
     pub fn send(&mut self, bytes: &[u8]) -> Result<(), Failure> {
@@ -85,7 +87,8 @@ impl Process {
         Ok(output.read(buffer).unwrap_or(0))
     }
 
-    fn errors(&mut self) -> String {
+    /// What the child has written to its standard error.
+    pub fn errors(&mut self) -> String {
         let mut bytes = Vec::new();
         _ = self.errors.rewind().and_then(|()| self.errors.read_to_end(&mut bytes));
         String::from_utf8_lossy(&bytes).into()
@@ -98,7 +101,7 @@ impl Process {
             Err(error) => error.to_string(),
         };
         let errors = self.errors();
-        match errors.lines().find(|line| !line.is_empty() && !line.starts_with("qemu: uncaught target signal")) {
+        match errors.lines().find(|line| (self.is_cause)(line) && !line.starts_with("qemu: uncaught target signal")) {
             // qemu's own failed assertions and gaps say nothing about the program that it was running.
             Some(line) if ["qemu", "**", "ERROR:"].iter().any(|start| line.starts_with(start)) => {
                 Failure::Unsupported(format!("the emulator failed: {line}"))

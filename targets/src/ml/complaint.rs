@@ -1,0 +1,116 @@
+//! Sorts what the compilers say: a trap, a lack that they admit, or the refusal of a valid program.
+
+use crate::Failure;
+use itertools::Itertools;
+use lockstep_ir::Trap;
+use serde::Deserialize;
+
+const MAX_MESSAGE: usize = 400;
+
+/// Phrases, in lower case, by which a kernel refuses a value.
+const TRAPS: [(Trap, &[&str]); 2] = [
+    (Trap::DivideByZero, &["division by zero", "division by 0", "data[i] != 0 was not true"]),
+    (
+        Trap::OutOfBounds,
+        &[
+            "is not in [",
+            "is out of range",
+            "out of range [",
+            "out of bounds",
+            "does not index into",
+            "indices_has_only_positive_elements",
+            "segment ids must be",
+        ],
+    ),
+];
+
+/// Phrases by which a compiler says that it lacks an op, a type or an attribute's value.
+const LACKS: &[&str] = &[
+    "not implemented",
+    "notimplemented",
+    "unimplemented",
+    "unsupported",
+    "not supported",
+    "not currently supported",
+    "currently not supported",
+    "not yet supported",
+    "does not support",
+    "doesn't support",
+    "does not yet support",
+    "only support",
+    "currently support",
+    "supports only",
+    "recursionerror",
+    // MLIR's verifiers define their dialects, and each conversion lists what it takes.
+    "unable to parse module assembly",
+    "failed to legalize",
+    // TensorFlow.
+    "could not find device for node",
+    "no opkernel was registered",
+    "no registered '",
+    "not in list of allowed values",
+    "is not in the list of allowed values",
+    "must be a compile-time constant",
+    "shape_invariants",
+    // LiteRT. A kernel states its limits as conditions that must hold when it is prepared.
+    "neither a custom op nor a flex op",
+    "failed to prepare",
+    "didn't find op for builtin opcode",
+    "unresolved custom op",
+    // IREE has no library for most functions of f64.
+    "undefined symbol",
+];
+
+/// Phrases that show a fault, whatever else is said.
+const FAULTS: &[&str] = &["tflitexnnpackdelegate) failed to prepare"];
+
+/// An exception in a worker.
+#[derive(Deserialize)]
+pub struct Complaint {
+    #[serde(skip)]
+    pub role: &'static str,
+    pub error: String,
+    /// What was printed meanwhile. MLIR's diagnostics go there.
+    pub log: String,
+}
+
+impl Complaint {
+    pub fn trap(&self) -> Option<Trap> {
+        let gist = self.gist().to_lowercase();
+        TRAPS.iter().find(|(_, phrases)| phrases.iter().any(|phrase| gist.contains(phrase))).map(|(trap, _)| *trap)
+    }
+
+    pub fn failure(&self) -> Failure {
+        let gist = self.gist();
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| gist.to_lowercase().contains(phrase));
+        let message = format!("{}: {}", self.role, gist.chars().take(MAX_MESSAGE).collect::<String>());
+        if says(LACKS) && !says(FAULTS) { Failure::Unsupported(message) } else { Failure::Rejected(message) }
+    }
+
+    /// The exception and the first diagnostic, on one line, without Python's stack or the program's own text.
+    fn gist(&self) -> String {
+        let diagnostic = self.log.lines().find_map(|line| Some(line.split_once("error: ")?.1));
+        let is_telling = |line: &&str| {
+            !line.starts_with([' ', '\t'])
+                && !["note: ", "Detected at node", "The op is created at"].iter().any(|sign| line.contains(sign))
+        };
+        let lines = self.error.lines().filter(is_telling).chain(diagnostic);
+        without_places(&lines.flat_map(str::split_whitespace).join(" "))
+    }
+}
+
+/// Drops the names of TensorFlow's nodes and functions, which differ from run to run.
+fn without_places(text: &str) -> String {
+    match text.split_once("{{").and_then(|(before, rest)| Some((before, rest.split_once("}}")?.1))) {
+        Some((before, after)) => format!("{before}{}", without_places(after.trim_start())),
+        None => text.split(" [Op:").next().unwrap_or_default().into(),
+    }
+}
+
+/// Whether a line may be the last words of a worker, or of its emulator.
+pub fn is_fatal(line: &str) -> bool {
+    let signs =
+        ["Check failed", "LLVM ERROR", "Assertion", "UNREACHABLE", "what():", "Fatal", "free()", "malloc", "corrupt"];
+    signs.iter().any(|sign| line.contains(sign))
+        || ["F0", "F1", "qemu", "**"].iter().any(|start| line.starts_with(start))
+}
