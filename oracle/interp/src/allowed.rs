@@ -170,6 +170,20 @@ impl Allowed {
         self.widened(format, 0)
     }
 
+    /// Adds the other zero, if there is one zero.
+    pub fn with_both_zeros(&self, format: Float) -> Allowed {
+        let set = match &self.set {
+            Set::Parts(parts) => return Allowed::complex(parts.each_ref().map(|part| part.with_both_zeros(format))),
+            Set::Few(values) if values.contains(&0) != values.contains(&format.sign()) => {
+                Set::Few(values.iter().copied().chain([0, format.sign()]).sorted().dedup().collect())
+            }
+            &Set::Between(0, high) => Set::Between(-1, high),
+            &Set::Between(low, -1) => Set::Between(low, 0),
+            _ => return self.clone(),
+        };
+        Allowed { set, liberties: self.liberties | Liberty::ZeroSign, ..self.clone() }
+    }
+
     /// The floats that either set allows. If `other` adds any, that is put down to `liberty`.
     pub fn union(mut self, other: Allowed, format: Float, liberty: impl Into<Liberties>) -> Allowed {
         let has = |bits: &u128| self.contains(Element::Float(format), *bits);

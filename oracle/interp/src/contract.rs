@@ -37,6 +37,8 @@ pub struct Contract {
     pub uses_reciprocals: bool,
     /// Whether a minimum or a maximum may pass over NaN, and pick either zero.
     pub orders_nan_freely: bool,
+    /// Whether a zero that a tensor op computes may have either sign.
+    pub frees_zero_sign: bool,
     /// A narrower format in which any `f32` may be kept and computed. No compiler may do this unasked.
     pub narrows_to: Option<Float>,
     /// How many steps a computed quantized result may be from the nearest one.
@@ -127,6 +129,7 @@ pub static MLIR: Contract = Contract {
     reassociates: false,
     uses_reciprocals: false,
     orders_nan_freely: false,
+    frees_zero_sign: false,
     narrows_to: None,
     quantized_steps: 0,
     default_budget: Budget { ulps: 4, operand_ulps: 0 },
@@ -144,6 +147,9 @@ pub static WASM: Contract = Contract {
     ..MLIR
 };
 
+/// For functions that are reflected to negative operands by a sine or a tangent.
+const NEAR_POLES: Budget = Budget { ulps: 20, operand_ulps: 2 };
+
 /// StableHLO as XLA and IREE compile it. `docs/tensors.md` gives the sources of this contract and the next two.
 pub static STABLEHLO: Contract = Contract {
     name: "stablehlo",
@@ -155,6 +161,7 @@ pub static STABLEHLO: Contract = Contract {
     orders_nan_freely: true,
     quantized_steps: 1,
     default_budget: Budget { ulps: 20, operand_ulps: 0 },
+    budgets: &[("kernel.lgamma", NEAR_POLES), ("kernel.digamma", NEAR_POLES), ("kernel.polygamma", NEAR_POLES)],
     ..MLIR
 };
 
@@ -164,6 +171,7 @@ pub static TENSORFLOW: Contract = Contract {
     division_by_zero: Settled::Trap,
     may_skip_traps: true,
     reassociates: true,
+    frees_zero_sign: true,
     ..STABLEHLO
 };
 

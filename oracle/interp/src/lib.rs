@@ -34,6 +34,7 @@ mod liberty;
 mod lower;
 mod machine;
 mod ops;
+mod probe;
 mod run;
 mod sample;
 mod sets;
@@ -52,9 +53,10 @@ pub use liberty::{Liberties, Liberty};
 use lockstep_ir::{Case, Program};
 pub use lower::{Lowered, Packing};
 pub use ops::Ops;
+pub use probe::Probe;
 pub use run::{Refusal, check_support, has_tensors};
 pub use sample::Sampler;
-pub use trial::{Judgement, MAX_STEPS, Trial, Unsupported};
+pub use trial::{Judgement, MAX_STEPS, Measures, Trial, Unsupported};
 pub use verdict::{Tally, Verdict};
 
 /// Reads and verifies each case of a file.

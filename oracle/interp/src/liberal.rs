@@ -65,6 +65,11 @@ impl Application<'_> {
 
     /// Adds to each result what the contract's liberties can make of it.
     pub(crate) fn take_liberties(&self, results: &mut [Allowed], operands: &Operands) {
+        if self.meaning.approximate && (operands.len() > 1 || self.result.is_complex())
+            || self.name == "kernel.next_after"
+        {
+            self.open_on_subnormals(results, operands);
+        }
         let Some(format) = self.result.float().filter(|_| self.meaning.nature != Nature::Reinterprets) else { return };
         let rounds = !matches!(self.meaning.fusion, Fusion::None | Fusion::Negation)
             || matches!(self.name, "arith.truncf" | "math.sqrt");
@@ -79,19 +84,45 @@ impl Application<'_> {
             if let [(x, _), (y, _)] = operands {
                 result = self.rewritten(result, [&x[index], &y[index]], format);
             }
+            // The processor decides on flushing before it rounds up to the least normal number.
+            if let Some(least) =
+                result.single().filter(|&bits| rounds && format.decode(bits).abs() == format.min_normal())
+            {
+                let zero = Allowed::exactly(if self.contract.flushes(format) { least & format.sign() } else { least });
+                result = result.union(zero, format, Liberty::Flushing);
+            }
             *slot = Allowed { products, ..self.contract.narrowed(self.flushed(result, format), self.result) };
         }
     }
 
-    fn flushed(&self, set: Allowed, format: Float) -> Allowed {
+    /// A library function that tells cases apart by its operands may take a subnormal one for zero in one step, and
+    /// not in the next.
+    fn open_on_subnormals(&self, results: &mut [Allowed], operands: &Operands) {
+        for (sets, element) in operands {
+            let format = crate::kernel::format(*element);
+            let is_affected = |set: &Allowed| match &set.set {
+                Set::Parts(parts) => parts.iter().any(|part| !self.subnormals(part, format).is_empty()),
+                _ => !self.subnormals(set, format).is_empty(),
+            };
+            for (result, _) in results.iter_mut().zip(*sets).filter(|(_, set)| is_affected(set)) {
+                *result = Allowed::any(result.liberties | Liberty::Flushing | Liberty::Open);
+            }
+        }
+    }
+
+    /// Those members of a small set, or ends of a range, that may be flushed.
+    fn subnormals(&self, set: &Allowed, format: Float) -> Vec<f64> {
         let is_subnormal = |value: &f64| *value != 0.0 && value.abs() < format.min_normal();
-        let zeros: Vec<f64> = match &set.set {
-            _ if !self.contract.flushes(format) => return set,
+        match &set.set {
+            _ if !self.contract.flushes(format) => Vec::new(),
             Set::Few(values) => values.iter().map(|&bits| format.decode(bits)).filter(is_subnormal).collect(),
             _ => set.ends(format).into_iter().flatten().filter(is_subnormal).collect(),
-        };
+        }
+    }
+
+    fn flushed(&self, set: Allowed, format: Float) -> Allowed {
         let zero = |value: f64| Allowed::exactly(format.encode(0.0_f64.copysign(value)));
-        zeros
+        self.subnormals(&set, format)
             .into_iter()
             .fold(set, |set, value| Allowed { terms: None, ..set.union(zero(value), format, Liberty::Flushing) })
     }
@@ -105,6 +136,16 @@ impl Application<'_> {
             .find(|pair| pair.0 == self.name);
         if let Some((_, other)) = ignoring_nan.filter(|_| contract.orders_nan_freely) {
             result = result.union(self.evaluate(other, &[x, y]), format, Liberty::NanOrder);
+        }
+        // A subnormal number that is compared as zero may be passed on as it is.
+        if ignoring_nan.is_some() && [0, format.sign()].iter().any(|&zero| result.contains(self.result, zero)) {
+            for value in [x, y].into_iter().flat_map(|set| self.subnormals(set, format)) {
+                result = result.union(Allowed::exactly(format.encode(value)), format, Liberty::Flushing);
+            }
+        }
+        if self.name == "kernel.floor_div" {
+            let quotient = self.flushed(self.evaluate("arith.divf", &[x, y]), format);
+            result = result.union(self.evaluate("math.floor", &[&quotient]), format, Liberty::Flushing);
         }
         if fusion == Fusion::Quotient && contract.uses_reciprocals {
             result = result.union(

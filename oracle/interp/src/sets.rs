@@ -214,8 +214,10 @@ impl Application<'_> {
     /// Widens the result of a library function by its budget. The special cases that standards list must be exact.
     fn allow_error(&self, mut result: Allowed, operands: &[&Allowed], operand: Element) -> Allowed {
         let (format, budget) = (format(self.result), self.contract.budget(self.name));
-        if let Set::Parts(parts) = result.set {
-            return Allowed::complex(widen_by_magnitude(*parts, format, budget.ulps));
+        if let Set::Parts(parts) = &result.set {
+            let ulps = f64::from(budget.ulps) * magnification(self.name, operands, &result, format);
+            let least = if self.contract.flushes(format) { format.min_normal() } else { 0.0 };
+            return Allowed::complex(widen_by_magnitude(*parts.clone(), format, ulps, least));
         }
         let is_special = |bits| [0.0, 1.0, f64::INFINITY].contains(&format.decode(bits).abs());
         let has_special_operand = operands.iter().any(|set| set.nan || set.single().is_some_and(is_special));
@@ -226,12 +228,23 @@ impl Application<'_> {
         if let Some((x, y)) =
             operands[0].single().zip(result.single()).map(|(x, y)| (format.decode(x), format.decode(y)))
         {
-            let error = ops::library::angle_error(self.name, x, y, self.contract.angle_ulps);
+            // These cross zero as the difference of terms near 1, so their error there is absolute.
+            let crosses =
+                matches!(self.name, "kernel.lgamma" | "kernel.digamma") || self.name == "kernel.polygamma" && x == 0.0;
+            let absolute = if crosses {
+                f64::from(budget.ulps) * libm::ldexp(1.0, -(format.fraction_bits().max(23) as i32))
+            } else {
+                0.0
+            };
+            let error = absolute + ops::library::angle_error(self.name, x, y, self.contract.angle_ulps);
             let [low, high] = [y - error, y + error].map(|end| format.rank(format.encode(end)));
             result = if error > 0.0 { result.spanning(format, (low, high)) } else { result };
         }
         if budget.operand_ulps > 0 && operand == self.result {
-            let nudged = operands.iter().map(|&set| set.clone().widened(format, budget.operand_ulps)).collect_vec();
+            // The order of a derivative has to stay whole.
+            let ulps = |at| if self.name == "kernel.polygamma" && at == 0 { 0 } else { budget.operand_ulps };
+            let nudged =
+                operands.iter().enumerate().map(|(at, &set)| set.clone().widened(format, ulps(at))).collect_vec();
             let nearby = self.evaluate(self.name, &nudged.iter().collect_vec());
             result = match nearby.bounds(format) {
                 Some(bounds) => result.spanning(format, bounds),
@@ -248,11 +261,27 @@ fn is_power_of_two(format: Float, bits: u128) -> bool {
     bits.trailing_zeros() >= format.fraction_bits() && format.decode(bits).is_normal()
 }
 
+/// The larger part of the largest number in a set of complex ones.
+fn magnitude(parts: &[Allowed; 2], format: Float) -> f64 {
+    parts.iter().filter_map(|part| part.ends(format)).flatten().map(f64::abs).fold(0.0, f64::max)
+}
+
+/// How much a complex function that libraries compose of others magnifies the error of the inner one.
+fn magnification(name: &str, operands: &[&Allowed], result: &Allowed, format: Float) -> f64 {
+    let size = |set: &Allowed| if let Set::Parts(parts) = &set.set { magnitude(parts, format) } else { 0.0 };
+    1.0 + match name {
+        "kernel.complex_pow" if size(operands[0]) > 0.0 => {
+            size(operands[1]) * (libm::log(size(operands[0])).abs() + 3.0) / 4.0
+        }
+        "kernel.complex_logistic" => size(result),
+        _ => 0.0,
+    }
+}
+
 /// The error of complex arithmetic is relative to the whole number, since either part can cancel to nothing.
-fn widen_by_magnitude(parts: [Allowed; 2], format: Float, ulps: u32) -> [Allowed; 2] {
+fn widen_by_magnitude(parts: [Allowed; 2], format: Float, ulps: f64, least: f64) -> [Allowed; 2] {
     let ends = |part: &Allowed| part.ends(format);
-    let magnitude = parts.iter().filter_map(ends).flatten().map(f64::abs).fold(0.0, f64::max);
-    let error = magnitude * f64::from(ulps) / (1_u64 << format.fraction_bits()) as f64;
+    let error = (magnitude(&parts, format) * (ulps / (1_u64 << format.fraction_bits()) as f64)).max(least);
     parts.map(|mut part| {
         let Some([low, high]) = ends(&part) else { return part };
         part.liberties |= Liberty::Accuracy;

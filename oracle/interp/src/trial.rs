@@ -1,12 +1,15 @@
 //! A program with its inputs and the reference's results, ready to judge a compiler's.
 
+mod elements;
+
 use crate::allowed::{Allowed, Extent};
 use crate::batch::Batch;
 use crate::machine::{Fate, Frame, Machine, Precision, Slot};
 use crate::run::{Refusal, Run, Runner, check_support};
 use crate::{Contract, Liberties, Liberty, Tally, Verdict};
+pub use elements::Measures;
 use itertools::Itertools;
-use lockstep_ir::{Column, Literal, Outcome, Program, Results, Table, Trap};
+use lockstep_ir::{Column, Element, Literal, Outcome, Program, Results, Table, Trap};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -242,15 +245,22 @@ impl Trial {
 
 fn judge_value(sets: &[Allowed], [expected, actual]: [&Column; 2], row: usize, liberties: &mut Liberties) -> Verdict {
     let element = expected.ty.element();
-    let judge = |(set, (expected, actual)): (&Allowed, (u128, u128))| match set.contains(element, actual) {
+    let judge = |(set, (expected, actual)): (&Allowed, (u128, u128))| {
+        let verdict = judge_element(set, element, expected, actual);
+        if verdict == Verdict::Legal {
+            *liberties |= set.liberties;
+        }
+        verdict
+    };
+    sets.iter().zip(expected.elements(row).zip(actual.elements(row))).map(judge).max().unwrap_or(Verdict::Agree)
+}
+
+fn judge_element(set: &Allowed, element: Element, expected: u128, actual: u128) -> Verdict {
+    match set.contains(element, actual) {
         false if set.liberties.contains(Liberty::Accuracy) => Verdict::Inaccurate,
         false => Verdict::Mismatch,
         true if set.is_too_wide(element) => Verdict::Unspecified,
         true if expected == actual => Verdict::Agree,
-        true => {
-            *liberties |= set.liberties;
-            Verdict::Legal
-        }
-    };
-    sets.iter().zip(expected.elements(row).zip(actual.elements(row))).map(judge).max().unwrap_or(Verdict::Agree)
+        true => Verdict::Legal,
+    }
 }

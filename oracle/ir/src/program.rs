@@ -64,8 +64,8 @@ impl Op {
 
     /// The value of a constant of any dialect.
     pub fn as_any_constant(&self) -> Option<&Literal> {
-        let is_constant =
-            self.operands.is_empty() && ["constant", "Const", "_const"].iter().any(|end| self.name.ends_with(end));
+        let is_constant = self.operands.is_empty()
+            && ["constant", "Const", "_const", "_qconst"].iter().any(|end| self.name.ends_with(end));
         if is_constant { self.attributes.literal("value") } else { None }
     }
 

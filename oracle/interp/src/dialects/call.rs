@@ -2,7 +2,7 @@
 
 use super::{Quantized, Run, Shapes, TensorOp};
 use crate::machine::{Frame, Machine, Slot};
-use crate::tensor::{ELEMENTS_PER_STEP, FAR, Goal, Mode, Result, Rounding, Stop, Tensor, each, require};
+use crate::tensor::{ELEMENTS_PER_STEP, FAR, Fold, Goal, Mode, Result, Rounding, Stop, Tensor, each, require};
 use itertools::Itertools;
 use lockstep_ir::{Attribute, Element, Function, Op, Type};
 use smallvec::{SmallVec, smallvec};
@@ -167,7 +167,7 @@ impl TensorOp {
         }
         let results = match self.run {
             Run::Slots(run) => run(&call)?,
-            _ => self.with_quantization(&mut call)?.into_iter().map(Slot::from).collect(),
+            _ => each(self.with_quantization(&mut call)?, |result| self.loosened(&call, result).map(Slot::from))?,
         };
         require!(results.len() == call.op.results.len(), "{} results", results.len());
         for (result, declared) in results.iter().zip(call.function.types_of(&call.op.results)) {
@@ -179,6 +179,25 @@ impl TensorOp {
             );
         }
         Ok(results)
+    }
+
+    /// Adds what the contract allows of a whole op, whatever steps it is made of.
+    fn loosened(&self, call: &Call, mut result: Tensor) -> Result<Tensor> {
+        if self.is_formula && matches!(call.mode.goal, Goal::Bits | Goal::Sets) {
+            for operand in call.operands.iter().flatten().filter(|x| x.element().is_float() || x.element().is_complex())
+            {
+                let extreme = operand.is_extreme()?;
+                let anywhere = || extreme.flat()?.reduce(Fold::Or, &[0], false);
+                result = result.left_open_where(&if self.is_elementwise() { extreme.clone() } else { anywhere()? })?;
+            }
+        }
+        let computes = !matches!(self.quantized, Quantized::Moves | Quantized::Own);
+        Ok(match result.element() {
+            Element::Float(format) | Element::Complex(format) if computes && call.mode.contract.frees_zero_sign => {
+                result.map_sets(|set| set.with_both_zeros(format))
+            }
+            _ => result,
+        })
     }
 
     fn compute(&self, call: &Call) -> Result<SmallVec<[Tensor; 2]>> {

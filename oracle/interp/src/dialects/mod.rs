@@ -33,6 +33,8 @@ pub struct TensorOp {
     pub method: Option<&'static str>,
     shapes: Shapes,
     quantized: Quantized,
+    /// Whether it is a formula of many steps, which kernels arrange in their own ways.
+    is_formula: bool,
     /// How many regions it has, if that is fixed.
     regions: Option<usize>,
     /// What the verifier checks that running on shapes would not show.
@@ -109,6 +111,7 @@ impl TensorOp {
             method: None,
             shapes,
             quantized,
+            is_formula: false,
             regions: Some(0),
             check: None,
         }
@@ -128,6 +131,10 @@ impl TensorOp {
 
     const fn quantized(self, quantized: Quantized) -> TensorOp {
         TensorOp { quantized, ..self }
+    }
+
+    const fn formula(self) -> TensorOp {
+        TensorOp { is_formula: true, ..self }
     }
 
     const fn moves(self) -> TensorOp {
@@ -155,7 +162,7 @@ impl TensorOp {
         matches!(self.run, Run::Terminator)
     }
 
-    fn is_elementwise(&self) -> bool {
+    pub fn is_elementwise(&self) -> bool {
         matches!(self.shapes, Shapes::Same | Shapes::Broadcast)
     }
 

@@ -62,7 +62,7 @@ impl TensorOp {
         let ends =
             |region: &lockstep_ir::Region| region.ops.last().is_some_and(|last| crate::ops::may_terminate(&last.name));
         require!(regions.iter().all(ends), "regions that end with a terminator");
-        require!(self.elements_fit(site), "{}", self.describe_types());
+        require!(self.elements_fit(site.operands, site.results), "{}", self.describe_types());
         let mut types = site.operands.iter().chain(site.results);
         require!(types.clone().all(|ty| !ty.is_memory()), "no memref");
         self.check.map_or(Ok(()), |check| check(site))?;
@@ -105,9 +105,9 @@ impl TensorOp {
         .map(drop)
     }
 
-    fn elements_fit(&self, site: &Site) -> bool {
-        let (operands, results) = self.types.split_once("->").expect("a rule has an arrow");
-        let Some(pairs) = letters(operands, site.operands).zip(letters(results, site.results)) else { return false };
+    pub fn elements_fit(&self, operands: &[&Type], results: &[&Type]) -> bool {
+        let (takes, gives) = self.types.split_once("->").expect("a rule has an arrow");
+        let Some(pairs) = letters(takes, operands).zip(letters(gives, results)) else { return false };
         let mut bound = [None; CLASSES.len()];
         pairs.0.into_iter().chain(pairs.1).all(|(letter, ty)| {
             let class = CLASSES.iter().position(|class| class.0 == letter).expect("a rule has only known letters");

@@ -214,6 +214,11 @@ impl Ops {
         dialects::all().map(|(name, _)| name)
     }
 
+    /// Whether this is a tensor op of which each element depends only on the same element of its operands.
+    pub fn is_elementwise(name: &str) -> bool {
+        find_tensor(name).is_some_and(TensorOp::is_elementwise)
+    }
+
     /// Whether some contract makes the op trap on some operands.
     pub fn may_trap(name: &str) -> bool {
         find(name).is_some_and(|op| matches!(&op.meaning, Meaning::Elementwise(facts) if facts.may_trap))

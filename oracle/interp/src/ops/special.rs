@@ -107,7 +107,9 @@ fn digamma(x: f64) -> f64 {
 
 /// Hurwitz's zeta function, by the Euler-Maclaurin formula. For a far negative `q` that takes too many terms.
 fn zeta(s: f64, q: f64) -> Result<f64, Fault> {
-    if s.is_nan() || q.is_nan() || s < 1.0 || q <= 0.0 && s != floor(s) {
+    if s == 1.0 && q.is_nan() {
+        return Err(Fault::Open);
+    } else if s.is_nan() || q.is_nan() || s < 1.0 || q <= 0.0 && s != floor(s) {
         return Ok(f64::NAN);
     } else if s == 1.0 || q <= 0.0 && q == floor(q) {
         return Ok(if s == 1.0 || s % 2.0 == 0.0 { f64::INFINITY } else { f64::NAN });
@@ -148,6 +150,6 @@ fn scaled_bessel(order: f64, x: f64) -> f64 {
     if x < 25.0 {
         exp(-x) * pow(x / 2.0, order) * sum(60, &|n| x * x / (4.0 * n * (n + order)))
     } else {
-        sum(25, &|n| ((2.0 * n - 1.0) * (2.0 * n - 1.0) - 4.0 * order) / (8.0 * n * x)) / sqrt(2.0 * PI * x)
+        sum(25, &|n| ((2.0 * n - 1.0) * (2.0 * n - 1.0) - 4.0 * order) / (8.0 * n) / x) / (sqrt(2.0 * PI) * sqrt(x))
     }
 }

@@ -273,6 +273,13 @@ impl Tensor {
         }
     }
 
+    /// Where a number is so large or so small that a product of a few like it could overflow or underflow, or is NaN.
+    pub fn is_extreme(&self) -> Result<Tensor> {
+        let (size, is_narrow) = (self.abs()?, crate::kernel::format(self.element()).max_finite() < 1e30);
+        let [least, greatest] = if is_narrow { [1.0 / 128.0, 128.0] } else { [1e-9, 65536.0] };
+        size.le(greatest)?.and(size.ge(least)?.or(size.eq(0.0)?)?)?.not()
+    }
+
     /// Applies `math.isnan` or one of its kin.
     pub fn classify(&self, name: &str) -> Result<Tensor> {
         require!(self.element().is_float(), "floats in {}", self.ty());

@@ -1,6 +1,8 @@
 //! Reductions. Whatever is reduced, along axes, in windows or by scattering, is first sorted into [`Groups`].
 
 use super::{Goal, NOWHERE, Result, Tensor, each, offsets, product, strides};
+use crate::Liberty;
+use crate::allowed::Allowed;
 use crate::any_order::{Factors, Terms};
 use itertools::Itertools;
 use lockstep_ir::Element;
@@ -181,8 +183,19 @@ impl Tensor {
             Element::Float(format) if format.width() < 32 => Element::Float(lockstep_ir::Float::F32),
             element => element,
         };
-        let total = self.convert(wide)?.reduce(Fold::Add, axes, keep)?;
         let count = product(&self.sizes_of(axes)).max(usize::from(wide.is_int()));
+        // A sum of narrow floats may round at every step, but must not overflow where the mean does not.
+        if let Some(format) =
+            self.element().float().filter(|_| self.mode.goal == Goal::Sets && wide != self.element() && count > 1)
+        {
+            let shares = self.convert(wide)?.div(count as f64)?.convert(self.element())?;
+            let unsure = shares.map_sets(|share| Allowed {
+                liberties: share.liberties | Liberty::Order,
+                ..share.clone().widened(format, 1)
+            });
+            return unsure.reduce(Fold::Add, axes, keep);
+        }
+        let total = self.convert(wide)?.reduce(Fold::Add, axes, keep)?;
         total.div(count as f64)?.convert(self.element())
     }
 
@@ -191,9 +204,11 @@ impl Tensor {
         let (size, stride) = (self.shape()[axis], strides(self.shape())[axis]);
         if self.mode.goal == Goal::Sets {
             self.mode.admit(&[self.count(), size.div_ceil(16)])?;
-            return self.fold(fold, self.shape(), || {
+            // Even the first element may have been combined with the identity.
+            return Tensor::pool(&[self.clone(), fold.identity(self)?])?.fold(fold, self.shape(), || {
                 let mut groups = Groups::default();
-                (0..self.count()).for_each(|at| groups.push((0..=at / stride % size).map(|back| at - back * stride)));
+                let before = |at: usize| (0..=at / stride % size).map(move |back| at - back * stride);
+                (0..self.count()).for_each(|at| groups.push(before(at).chain([self.count()])));
                 Ok(groups)
             });
         }

@@ -98,6 +98,10 @@ impl Mode {
         Ok(())
     }
 
+    pub fn steps_left(&self) -> usize {
+        self.work_left.get() / ELEMENTS_PER_STEP
+    }
+
     /// Accounts for making a tensor of this shape, and gives its number of elements.
     pub fn admit(&self, shape: &[usize]) -> Result<usize> {
         let bound = shape.iter().fold(1_usize, |count, &size| count.saturating_mul(size.max(1)));

@@ -25,15 +25,18 @@ pub const OPS: &[TensorOp] = &[
     op("hlo.dynamic_conv", "_ _ i -> T", |c| convolution(c, &c.indices(2)?)),
     op("hlo.batch_norm_inference", "R R R R R -> R", |c| {
         normalize(&c.from(0)?, feature(c)?, c.real_or("epsilon", 0.0))
-    }),
+    })
+    .formula(),
     many("hlo.batch_norm_training", "R R R -> R R R", |c| {
         let moments = c.x(0)?.moments(feature(c)?)?;
         let normalized = normalize(&[&c.from(0)?[..], &moments].concat(), feature(c)?, c.real_or("epsilon", 0.0))?;
         Ok([&[normalized][..], &moments].concat())
-    }),
+    })
+    .formula(),
     many("hlo.batch_norm_grad", "R R R R R -> R R R", |c| {
         normalize_gradient(&c.from(0)?, feature(c)?, c.real_or("epsilon", 0.0), true)
-    }),
+    })
+    .formula(),
     // No bound is known for the error of these three, so any result is allowed.
     op("hlo.cholesky", "F -> F", |c| Ok(cholesky(c.x(0)?, c.flag("lower"))?.left_open())),
     op("hlo.triangular_solve", "F F -> F", |c| Ok(triangular_solve(c)?.left_open())),

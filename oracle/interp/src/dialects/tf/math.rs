@@ -99,10 +99,14 @@ pub const OPS: &[TensorOp] = &[
         if x.rank() == 0 { x.ne(0.0) } else { c.mode.integers(&[], Element::BOOL, |_| x.count() as i64) }
     }),
     // Gradients, from a function's result and the gradient that comes in.
-    binary!("tf.SigmoidGrad", "F F -> F", |y, dy| y.mul(y.neg()?.add(1.0)?)?.conjugate()?.mul(dy)),
-    binary!("tf.TanhGrad", "F F -> F", |y, dy| y.square()?.neg()?.add(1.0)?.conjugate()?.mul(dy)),
-    binary!("tf.SqrtGrad", "F F -> F", |y, dy| dy.mul(0.5)?.div(y.conjugate()?)),
-    binary!("tf.RsqrtGrad", "F F -> F", |y, dy| y.square()?.mul(y)?.conjugate()?.mul(dy)?.mul(-0.5)),
+    binary!("tf.SigmoidGrad", "F F -> F", |y, dy| y.mul(y.neg()?.add(1.0)?)?.conjugate()?.mul(dy)).formula(),
+    binary!("tf.TanhGrad", "F F -> F", |y, dy| y.square()?.neg()?.add(1.0)?.conjugate()?.mul(dy)).formula(),
+    binary!("tf.SqrtGrad", "F F -> F", |y, dy| dy
+        .mul(0.5)?
+        .div(y.conjugate()?)?
+        .left_open_where(&y.eq(0.0)?.and(dy.eq(0.0)?)?))
+    .formula(),
+    binary!("tf.RsqrtGrad", "F F -> F", |y, dy| y.square()?.mul(y)?.conjugate()?.mul(dy)?.mul(-0.5)).formula(),
 ];
 
 /// With `incompatible_shape_error = false`, tensors whose shapes do not broadcast are simply unequal.

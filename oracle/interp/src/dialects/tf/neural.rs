@@ -7,6 +7,8 @@ use lockstep_ir::Element;
 
 const SELU_SCALE: f64 = 1.050_700_987_355_480_5;
 const SELU_ALPHA: f64 = 1.673_263_242_354_377_2;
+/// The product of the two, rounded only once.
+const SELU_LIMIT: f64 = 1.758_099_340_847_376_8;
 
 pub const OPS: &[TensorOp] = &[
     pointwise("tf.Relu", "O -> O", |c| c.x(0)?.max(0.0)),
@@ -26,14 +28,16 @@ pub const OPS: &[TensorOp] = &[
     }),
     pointwise("tf.EluGrad", "R R -> R", |c| c.x(1)?.lt(0.0)?.select(&c.x(1)?.add(1.0)?, 1.0)?.mul(c.x(0)?)),
     pointwise("tf.SeluGrad", "R R -> R", |c| {
-        c.x(1)?.lt(0.0)?.select(&c.x(1)?.add(SELU_SCALE * SELU_ALPHA)?, SELU_SCALE)?.mul(c.x(0)?)
-    }),
-    pointwise("tf.SoftsignGrad", "R R -> R", |c| c.x(0)?.div(c.x(1)?.abs()?.add(1.0)?.square()?)),
+        c.x(1)?.lt(0.0)?.select(&c.x(1)?.add(SELU_LIMIT)?, SELU_SCALE)?.mul(c.x(0)?)
+    })
+    .formula(),
+    pointwise("tf.SoftsignGrad", "R R -> R", |c| c.x(0)?.div(c.x(1)?.abs()?.add(1.0)?.square()?)).formula(),
     op("tf.Softmax", "R -> R", |c| softmax(c.x(0)?)),
     op("tf.LogSoftmax tfl.log_softmax", "R -> R", |c| log_softmax(c.x(0)?)),
     many("tf.SoftmaxCrossEntropyWithLogits", "R R -> R R", |c| {
         cross_entropy(&c.x(0)?.broadcast(&c.x(0)?.common_shape(c.x(1)?.shape())?)?, c.x(1)?)
-    }),
+    })
+    .formula(),
     many("tf.SparseSoftmaxCrossEntropyWithLogits", "R i -> R R", |c| {
         let (logits, labels) = (c.x(0)?, c.x(1)?.convert(Element::Int(64))?);
         let (classes, labels) = (logits.dimensions::<2>()?[1], labels.along(logits, 0)?);
@@ -42,17 +46,20 @@ pub const OPS: &[TensorOp] = &[
             logits,
             &logits.iota(1, labels.element())?.eq(&labels)?.convert(logits.element())?.left_open_where(&is_outside)?,
         )
-    }),
+    })
+    .formula(),
     op("tf.L2Loss", "R -> R", |c| c.x(0)?.square()?.flat()?.reduce(Fold::Add, &[0], false)?.mul(0.5)),
     op("tf.BiasAdd tf.BiasAddV1", "N N -> N", |c| c.x(0)?.add(c.x(1)?.along(c.x(0)?, channels(c)?)?)),
     op("tf.BiasAddGrad", "N -> N", |c| c.x(0)?.reduce(Fold::Add, &c.x(0)?.other_axes(&[channels(c)?]), false)),
-    many("tf.FusedBatchNorm tf.FusedBatchNormV2 tf.FusedBatchNormV3", "R r r r r -> R r r r r r?", batch_norm),
+    many("tf.FusedBatchNorm tf.FusedBatchNormV2 tf.FusedBatchNormV3", "R r r r r -> R r r r r r?", batch_norm)
+        .formula(),
     many(
         "tf.FusedBatchNormGrad tf.FusedBatchNormGradV2 tf.FusedBatchNormGradV3",
         "r R r r r r? -> R r r r r",
         batch_norm_gradient,
-    ),
-    op("tf.LRN", "R -> R", |c| response_normalized(c, c.int_or("depth_radius", 5)?)),
+    )
+    .formula(),
+    op("tf.LRN", "R -> R", |c| response_normalized(c, c.int_or("depth_radius", 5)?)).formula(),
     op("tf.FakeQuantWithMinMaxArgs", "R -> R", fake_quantize),
     op("tf.FakeQuantWithMinMaxVars tf.FakeQuantWithMinMaxVarsPerChannel", "R R R -> R", fake_quantize),
 ];

@@ -42,7 +42,7 @@ pub const OPS: &[TensorOp] = &[
         let length = c.x(0)?.square()?.reduce(Fold::Add, &[c.x(0)?.axis(-1)?], true)?.sqrt()?;
         activate(c, &c.x(0)?.div(length.max(1e-6)?)?)
     }),
-    op("tfl.local_response_normalization", "R -> R", |c| response_normalized(c, c.int("radius")?)),
+    op("tfl.local_response_normalization", "R -> R", |c| response_normalized(c, c.int("radius")?)).formula(),
     op("tfl.fake_quant", "R -> R", fake_quantize),
     op("tfl.concatenation", "T T* -> T", |c| {
         let joined = Tensor::concatenate(&c.from(0)?, c.x(0)?.axis(c.int("axis")?)?)?;
