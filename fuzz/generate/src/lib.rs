@@ -19,6 +19,7 @@ mod program;
 pub mod reduce;
 mod swarm;
 mod sweep;
+mod tensor;
 mod vocabulary;
 
 use arbitrary::Unstructured;
@@ -26,6 +27,7 @@ use choose::Choose;
 pub use inputs::{bind, inputs_for, thorough_inputs};
 use lockstep_ir::{Program, Table};
 pub use sweep::Sweep;
+pub use tensor::{Cell, Dialect, TensorVocabulary};
 pub use vocabulary::Vocabulary;
 
 /// How many ops one call may run when its program or its input was generated.
@@ -59,8 +61,12 @@ impl Sample {
 
     /// The sample for pseudo-random bytes.
     pub fn from_seed(vocabulary: &Vocabulary, seed: u64) -> Sample {
-        let mut bytes = [0; BYTES_PER_SEED];
-        fastrand::Rng::with_seed(seed).fill(&mut bytes);
-        Sample::from_bytes(vocabulary, &bytes)
+        Sample::from_bytes(vocabulary, &bytes_for(seed))
     }
+}
+
+fn bytes_for(seed: u64) -> [u8; BYTES_PER_SEED] {
+    let mut bytes = [0; BYTES_PER_SEED];
+    fastrand::Rng::with_seed(seed).fill(&mut bytes);
+    bytes
 }

@@ -5,7 +5,7 @@ use crate::Sample;
 use crate::inputs::thorough_inputs;
 use crate::vocabulary::{Form, Vocabulary};
 use itertools::Itertools;
-use lockstep_ir::{Attributes, Element};
+use lockstep_ir::{Attributes, Element, Type};
 
 const BY_CONSTANTS: [&str; 5] = ["arith.muli", "arith.divsi", "arith.divui", "arith.remsi", "arith.remui"];
 const CONSTANTS_PER_PROGRAM: usize = 8;
@@ -59,11 +59,21 @@ impl Sweep {
         self.0.len()
     }
 
+    /// The op at a position, and the type that it works on.
+    pub fn subject(&self, position: u64) -> (&'static str, &Type) {
+        let Form { name, operands, .. } = &self.item(position).form;
+        (name, &operands[usize::from(*name == "arith.select")])
+    }
+
+    fn item(&self, position: u64) -> &Item {
+        let length = self.0.len() as u64;
+        &self.0[(position % length * STRIDE % length) as usize]
+    }
+
     /// The program at a position; any run of [`programs`](Self::programs) positions has each once. The seed picks the
     /// inputs that are not exhaustive.
     pub fn sample(&self, position: u64, seed: u64) -> Sample {
-        let length = self.0.len() as u64;
-        let Item { form, predicate, constants } = &self.0[(position % length * STRIDE % length) as usize];
+        let Item { form, predicate, constants } = self.item(position);
         let attributes = predicate.clone().unwrap_or_else(|| form.attributes(&mut fastrand::Rng::with_seed(seed)));
         let program = form.alone(&attributes, constants);
         Sample { inputs: thorough_inputs(&program, seed), program }

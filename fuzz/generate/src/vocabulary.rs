@@ -95,6 +95,7 @@ fn shuffle_mask(source: &mut impl Choose, lanes: usize) -> Vec<i64> {
 }
 
 /// All that may be generated for one compiler.
+#[derive(Default)]
 pub struct Vocabulary {
     pub(crate) forms: Vec<Form>,
     /// The ops on big numbers, which are only ever tested alone.

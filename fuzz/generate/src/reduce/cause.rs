@@ -1,7 +1,12 @@
 //! What is left of a reduced program, as a name for its cause.
 
 use itertools::Itertools;
+use lockstep_interp::has_tensors;
 use lockstep_ir::{Element, Op, Program, Type};
+
+/// Our shifts, which take a count of any type, and those of MLIR.
+pub const SHIFTS: [(&str, &str); 3] =
+    [("lockstep.shl", "arith.shli"), ("lockstep.shr_s", "arith.shrsi"), ("lockstep.shr_u", "arith.shrui")];
 
 /// The ops that stand in for any other with their result type, when it does not matter which. An op that survives
 /// reduction and is not one of these is therefore needed for what it is.
@@ -29,11 +34,11 @@ pub fn oddness(op: &Op) -> usize {
 /// The ops of a reduced program that make its cause. Types and constants are left out, and spellings of one operation
 /// count as one, because a faulty rule usually has twins for the other widths.
 pub fn cause(program: &Program) -> Vec<&str> {
+    if has_tensors(program) {
+        return super::tensor::cause(program);
+    }
     let is_incidental = |op: &&Op| ["arith.constant", "func.return", "scf.yield", "scf.condition"].contains(&&*op.name);
     let names = program.ops().filter(|op| !is_incidental(op)).map(|op| match &*op.name {
-        "lockstep.shl" => "arith.shli",
-        "lockstep.shr_s" => "arith.shrsi",
-        "lockstep.shr_u" => "arith.shrui",
         "arith.subf" | "complex.add" | "complex.sub" | "lockstep.dim" => "arith.addf",
         "arith.uitofp" => "arith.sitofp",
         "arith.remsi" | "arith.floordivsi" | "arith.ceildivsi" => "arith.divsi",
@@ -41,7 +46,7 @@ pub fn cause(program: &Program) -> Vec<&str> {
         "lockstep.greatest" => "lockstep.least",
         "scf.for" => "scf.while",
         "memref.alloc" => "memref.alloca",
-        name => name,
+        name => SHIFTS.into_iter().find(|(ours, _)| *ours == name).map_or(name, |(_, theirs)| theirs),
     });
     let (fillers, needed): (Vec<_>, Vec<_>) =
         names.sorted().dedup().partition(|name| ["arith.addi", "arith.muli"].contains(name));

@@ -1,9 +1,9 @@
 //! Removes what an edit has left without a use.
 
-use crate::Sample;
+use crate::{Dialect, Sample};
 use itertools::Itertools;
 use lockstep_interp::Ops;
-use lockstep_ir::{Function, Op, Program, Region, Value};
+use lockstep_ir::{Dialects, Function, Op, Program, Region, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Called functions keep the parameters that they never read, unless `trims_calls`.
@@ -29,7 +29,10 @@ fn used_values(function: &Function) -> FxHashSet<Value> {
 
 /// Whether an op can go when its results are not used. One that may trap is itself a result.
 pub fn is_pure(op: &Op) -> bool {
-    !op.results.is_empty() && op.regions.is_empty() && op.callee().is_none() && !op.name.ends_with(".load")
+    // The regions of a tensor op have no effects, unless an op in them gives nothing.
+    let is_quiet = |inner: &Op| !inner.results.is_empty() || Ops.is_terminator(&inner.name);
+    let is_closed = |region: &Region| Dialect::of(&op.name).is_some() && region.walk().all(is_quiet);
+    !op.results.is_empty() && op.regions.iter().all(is_closed) && op.callee().is_none() && !op.name.ends_with(".load")
 }
 
 fn remove_dead_ops(region: &mut Region, used: &FxHashSet<Value>) {
@@ -58,6 +61,14 @@ fn trim_signatures(Sample { program, inputs }: &mut Sample, trims_calls: bool) {
     let (entry, mut wanted) = (program.entry_index(), wanted_signatures(program));
     let untrimmed = wanted.iter_mut().filter(|(name, _)| !trims_calls && **name != program.entry().name);
     untrimmed.for_each(|(_, (parameters, _))| parameters.fill(true));
+    // A function that an attribute names has the signature that its op prescribes.
+    for name in program.ops().filter(|op| op.callee().is_none()).flat_map(Op::symbols) {
+        wanted
+            .get_mut(name)
+            .into_iter()
+            .flat_map(|(parameters, results)| [parameters, results])
+            .for_each(|all| all.fill(true));
+    }
     let (parameters, results) = wanted.get_mut(&program.entry().name).expect("every function is listed");
     results.fill(true);
     inputs.columns = kept(&inputs.columns, parameters);

@@ -1,4 +1,4 @@
-//! Shrinks a failing sample: first its ops, then its constants and inputs.
+//! Shrinks a failing sample: first its ops, then the shapes of its tensors, then its constants and inputs.
 //!
 //! A [`Reduction`] only proposes candidates and is told which still fail. The caller can so put those of many
 //! reductions into one compilation.
@@ -6,15 +6,19 @@
 mod cause;
 mod cleanup;
 mod edit;
+mod editor;
 mod simplify;
+mod tensor;
 
 use crate::{STEPS, Sample};
 pub use cause::cause;
+pub(crate) use cleanup::clean;
 use edit::Edit;
-use lockstep_interp::{Contract, Trial, verify};
-use lockstep_ir::{Literal, Op};
+use lockstep_interp::{Contract, Trial, has_tensors, verify};
+use lockstep_ir::{Literal, Op, Outcome};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::hash::BuildHasher;
+pub(crate) use tensor::restate_types;
 
 /// A sample on its way to a minimum.
 pub struct Reduction {
@@ -26,6 +30,8 @@ pub struct Reduction {
     observed: Vec<Option<Literal>>,
     /// The edits of `best` that are yet to be tried, the most promising first.
     edits: std::vec::IntoIter<Edit>,
+    /// The same for a tensor program, which has edits of its own.
+    plan: tensor::Plan,
     tried: FxHashSet<u64>,
 }
 
@@ -37,8 +43,16 @@ impl Reduction {
             Trial::new(sample.program.clone(), sample.inputs.clone(), contract, steps).map(|best| (best, steps))
         };
         let (best, steps) = run(STEPS).or_else(|_| run(lockstep_interp::MAX_STEPS)).expect("this row has run before");
-        let (observed, edits) = (best.trace(0), Edit::all(&best.program).into_iter());
-        Reduction { best, contract, steps, observed, edits, tried: FxHashSet::default() }
+        let edits = if has_tensors(&best.program) { Vec::new() } else { Edit::all(&best.program) }.into_iter();
+        let (observed, plan, tried) = (best.trace(0), tensor::Plan::default(), FxHashSet::default());
+        Reduction { best, contract, steps, observed, edits, plan, tried }
+    }
+
+    /// Tells what the compiler gave for the best trial, so that tensors are cut down around a wrong element.
+    pub fn aim(&mut self, actual: &Outcome) {
+        if has_tensors(&self.best.program) {
+            self.plan.aim(&self.best, actual);
+        }
     }
 
     /// The smallest failing trial so far.
@@ -48,9 +62,10 @@ impl Reduction {
 
     /// Up to `count` smaller trials. When there are none, the reduction is done.
     pub fn candidates(&mut self, count: usize) -> Vec<Trial> {
-        let Reduction { best, observed, tried, contract, steps, edits } = self;
-        let limit = weight(best, 0);
+        let Reduction { best, observed, tried, contract, steps, edits, plan } = self;
+        let (limit, count) = (weight(best, 0), plan.allowance(best, count));
         let samples = edits.filter_map(|edit| edit.apply(best, observed));
+        let samples = samples.chain(std::iter::from_fn(|| plan.next(best, observed, contract)));
         let fresh =
             samples.filter(|sample| tried.insert(FxBuildHasher.hash_one(sample)) && verify(&sample.program).is_ok());
         let trials = fresh.filter_map(|sample| Trial::new(sample.program, sample.inputs, contract, *steps).ok());
@@ -62,7 +77,8 @@ impl Reduction {
     pub fn adopt<'a>(&mut self, failed: impl Iterator<Item = (&'a Trial, usize)>) -> Option<usize> {
         let smaller = failed.enumerate().filter(|&(_, (trial, row))| weight(trial, row) < weight(&self.best, 0));
         let (position, (trial, row)) = smaller.min_by_key(|&(_, (trial, row))| weight(trial, row))?;
-        *self = Reduction { tried: std::mem::take(&mut self.tried), ..Reduction::new(trial, row, self.contract) };
+        let (tried, plan) = (std::mem::take(&mut self.tried), self.plan.continued());
+        *self = Reduction { tried, plan, ..Reduction::new(trial, row, self.contract) };
         Some(position)
     }
 }
@@ -70,6 +86,9 @@ impl Reduction {
 /// What a reduction lowers, the most important part first. Every accepted step lowers it, so a reduction ends.
 fn weight(trial: &Trial, row: usize) -> [usize; 6] {
     let program = &trial.program;
+    if has_tensors(program) {
+        return tensor::weight(trial, row);
+    }
     let constants = || program.ops().filter_map(Op::as_constant);
     let carried = program.ops().map(|op| op.results.len()).sum::<usize>() + program.entry().results.len();
     [

@@ -1,0 +1,203 @@
+//! The reduction of tensor programs. Each candidate costs a compilation, so the three stages are gone through once.
+
+mod ops;
+mod shapes;
+mod values;
+
+use super::edit::{Place, places};
+use super::editor::{Editor, simpler_inputs};
+use crate::{Dialect, Sample};
+use itertools::Itertools;
+use lockstep_interp::{Contract, Ops, Trial, has_tensors};
+use lockstep_ir::{Dialects, Element, Function, Literal, Op, Outcome, Program, Type, Value};
+pub use shapes::restate_types;
+use shapes::{Crop, Focus};
+
+/// How many times one reduction may ask for candidates.
+const MAX_ROUNDS: usize = 150;
+
+/// The most sizes, axes or amounts that an op takes in one operand.
+const MAX_SETTINGS: usize = 10;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    #[default]
+    Ops,
+    Shapes,
+    Values,
+}
+
+/// A statement is an op of the entry function that is in no region, by its position.
+#[derive(Clone, Copy, Debug)]
+enum Edit {
+    /// Only this statement and those within some distance before it, on the values that they really had.
+    Isolate(usize, usize),
+    /// Return just this value, and drop all that follows it.
+    Observe(Value),
+    /// Make parameters of this statement's results.
+    Cut(usize),
+    /// Replace this op by one of its regions, or by the body of a function that it names.
+    Flatten(Place, usize),
+    /// Replace this op by one of its operands.
+    Forward(Place, usize),
+    /// Replace this statement by the constants that it gave.
+    Fold(usize),
+    /// Keep a part of some axes.
+    Crop(Crop),
+    /// Drop a first axis of size 1.
+    Squeeze,
+    /// Replace this constant by a simpler one.
+    Constant(usize, usize),
+    /// Try simpler inputs.
+    Inputs,
+}
+
+/// What is left to try.
+#[derive(Default)]
+pub struct Plan {
+    stage: Stage,
+    /// Those of this stage, once they have been listed.
+    edits: Option<std::vec::IntoIter<Edit>>,
+    focus: Focus,
+    /// Whether the compiler gave results. Otherwise each success may cost a new process, and values seldom matter.
+    has_results: bool,
+    rounds: usize,
+}
+
+impl Plan {
+    /// The plan for the candidate that has been adopted.
+    pub fn continued(&self) -> Plan {
+        Plan { stage: self.stage, rounds: self.rounds, ..Plan::default() }
+    }
+
+    pub fn aim(&mut self, trial: &Trial, actual: &Outcome) {
+        self.has_results = true;
+        let wrong = trial.first_wrong(0, actual);
+        self.focus =
+            wrong.map(|(result, at)| Focus::new(&trial.expected.values.columns[result].ty, at)).unwrap_or_default();
+    }
+
+    /// How many of the wanted candidates may be tried.
+    pub fn allowance(&mut self, trial: &Trial, wanted: usize) -> usize {
+        self.rounds += usize::from(has_tensors(&trial.program));
+        if self.rounds > MAX_ROUNDS { 0 } else { wanted }
+    }
+
+    pub fn next(&mut self, trial: &Trial, observed: &[Option<Literal>], contract: &'static Contract) -> Option<Sample> {
+        while has_tensors(&trial.program) {
+            let edits = self.edits.get_or_insert_with(|| self.stage.edits(&trial.program).into_iter());
+            if let Some(sample) = edits.find_map(|edit| edit.apply(trial, observed, &self.focus, contract)) {
+                return Some(sample);
+            }
+            let mut later = [Stage::Shapes].into_iter().chain(self.has_results.then_some(Stage::Values));
+            self.stage = later.find(|&stage| stage > self.stage)?;
+            self.edits = None;
+        }
+        None
+    }
+}
+
+impl Stage {
+    /// The most promising come first.
+    fn edits(self, program: &Program) -> Vec<Edit> {
+        let entry = program.entry();
+        let statements = entry.body.statements().iter().enumerate();
+        let (constants, computed): (Vec<_>, Vec<_>) = statements.partition(|(_, op)| op.as_any_constant().is_some());
+        let data = constants.iter().filter(|(_, op)| !is_setting(entry, op)).map(|&(at, _)| at);
+        let mut edits = Vec::new();
+        match self {
+            Stage::Ops => {
+                let alone = |depth| computed.iter().map(move |&(at, _)| Edit::Isolate(at, depth));
+                edits.extend([1, 2, 3].into_iter().flat_map(alone));
+                edits.extend(computed.iter().flat_map(|(_, op)| &op.results).map(|&value| Edit::Observe(value)));
+                for (place, op) in places(program) {
+                    edits.extend((0..op.regions.len().max(op.symbols().len())).map(|at| Edit::Flatten(place, at)));
+                }
+                edits.extend(computed.iter().map(|&(at, _)| Edit::Cut(at)));
+                for (place, op) in places(program).into_iter().filter(|(_, op)| op.results.len() == 1) {
+                    edits.extend((0..op.operands.len()).map(|at| Edit::Forward(place, at)));
+                }
+                edits.extend(computed.iter().map(|&(at, _)| Edit::Fold(at)));
+                edits.extend(data.map(Edit::Cut));
+            }
+            Stage::Shapes => edits.extend(Crop::all(entry).into_iter().map(Edit::Crop).chain([Edit::Squeeze])),
+            Stage::Values => {
+                edits.push(Edit::Inputs);
+                edits.extend(data.cartesian_product(0..3).map(|(at, choice)| Edit::Constant(at, choice)));
+            }
+        }
+        edits
+    }
+}
+
+impl Edit {
+    fn apply(
+        self,
+        trial: &Trial,
+        observed: &[Option<Literal>],
+        focus: &Focus,
+        contract: &'static Contract,
+    ) -> Option<Sample> {
+        let mut editor = Editor::new(trial, observed);
+        match self {
+            Edit::Isolate(at, depth) => editor.keep_around(at, depth),
+            Edit::Observe(value) => editor.observe(value),
+            Edit::Cut(at) => editor.cut_statement(at),
+            Edit::Flatten(place, which) => editor.flatten(place, which),
+            Edit::Forward(place, operand) => editor.forward(place, operand, contract),
+            Edit::Fold(at) => editor.fold(at),
+            Edit::Crop(crop) => editor.crop(crop, focus).and_then(|()| editor.retype(contract)),
+            Edit::Squeeze => editor.squeeze().and_then(|()| editor.retype(contract)),
+            Edit::Constant(at, choice) => editor.simplify_constant(at, choice),
+            Edit::Inputs => return simpler_inputs(trial, values::simpler, values::complexity),
+        }?;
+        Some(editor.finish(false))
+    }
+}
+
+/// Whether a constant may be sizes, axes or amounts, which have to stay as they are.
+fn is_setting(function: &Function, constant: &Op) -> bool {
+    let (value, mut ops) = (constant.results[0], function.body.walk());
+    matches!(&function[value], ty @ Type::Tensor(_, Element::Int(32 | 64)) if ty.count() <= MAX_SETTINGS)
+        && ops.any(|op| op.operands.contains(&value) && !Ops::is_elementwise(&op.name))
+}
+
+/// The dialect to write a constant in.
+fn dialect(program: &Program) -> Option<Dialect> {
+    program.ops().find_map(|op| Dialect::of(&op.name))
+}
+
+pub fn weight(trial: &Trial, row: usize) -> [usize; 6] {
+    let (program, entry) = (&trial.program, trial.program.entry());
+    let constants = || program.ops().filter_map(Op::as_any_constant);
+    let inputs = trial.inputs.row(row);
+    [
+        program.size(),
+        constants().count() + entry.results.len() + program.functions.len(),
+        entry.types.iter().map(Type::count).sum(),
+        entry.types.iter().map(|ty| ty.shape().len()).sum(),
+        constants().map(values::complexity).sum(),
+        inputs.iter().map(values::complexity).sum(),
+    ]
+}
+
+/// The ops, and the kind of number that they work on, since each kind has kernels of its own. Widths are left out, and
+/// the versions of one op count as one.
+pub fn cause(program: &Program) -> Vec<&str> {
+    let ops = program.ops().filter(|op| op.as_any_constant().is_none() && !Ops.is_terminator(&op.name));
+    let names = ops.filter(|op| op.name != "tfl.no_value").map(|op| match &*op.name {
+        "tf.RealDiv" => "tf.Div",
+        "tf.Inv" => "tf.Reciprocal",
+        "tf.TruncateMod" => "tf.Mod",
+        "chlo.tan" => "stablehlo.tan",
+        name => ["V1", "V2", "V3"].iter().find_map(|version| name.strip_suffix(version)).unwrap_or(name),
+    });
+    let has = |test: fn(&Type) -> bool| program.functions.iter().flat_map(|function| &function.types).any(test);
+    let kinds: [(&str, fn(&Type) -> bool); 3] = [
+        ("quantized", |ty| ty.quantization().is_some()),
+        ("complex", |ty| ty.element().is_complex()),
+        ("float", |ty| ty.element().is_float()),
+    ];
+    let kind = kinds.into_iter().find(|&(_, test)| has(test)).map_or("integer", |(kind, _)| kind);
+    names.sorted().dedup().chain([kind]).collect()
+}

@@ -1,0 +1,75 @@
+//! Edits that leave fewer ops.
+
+use super::super::edit::Place;
+use super::super::editor::Editor;
+use super::dialect;
+use itertools::Itertools;
+use lockstep_interp::Contract;
+use lockstep_ir::{Function, Op, Region, Value};
+use rustc_hash::FxHashMap;
+
+/// The operands of an op, and of all that it holds.
+fn reads(op: &Op) -> impl Iterator<Item = Value> {
+    op.regions.iter().flat_map(Region::walk).chain([op]).flat_map(|op| op.operands.iter().copied())
+}
+
+impl Editor<'_> {
+    pub(super) fn entry(&mut self) -> &mut Function {
+        let entry = self.program.entry_index();
+        &mut self.program.functions[entry]
+    }
+
+    /// Makes a parameter of a value, if it was a tensor of numbers.
+    fn supply_tensor(&mut self, value: Value) -> Option<()> {
+        let literal = self.observed.get(value.index())?.as_ref()?;
+        self.entry().types[value.index()] = literal.ty.clone();
+        self.supply(self.program.entry_index(), value)
+    }
+
+    pub(super) fn keep_around(&mut self, root: usize, depth: usize) -> Option<()> {
+        let observed = self.observed;
+        let mut ops = std::mem::take(&mut self.entry().body.ops);
+        ops.truncate(root + 1);
+        // Some results are scratch space, which only shows when nothing reads it.
+        let results = ops[root].results.iter().copied().filter(|value| observed[value.index()].is_some()).collect_vec();
+        let mut distance: FxHashMap<Value, usize> = results.iter().map(|&result| (result, 0)).collect();
+        let (mut kept, mut missing) = (Vec::new(), Vec::new());
+        for op in ops.into_iter().rev() {
+            let wanted = op.results.iter().copied().filter(|result| distance.contains_key(result)).collect_vec();
+            let Some(nearest) = wanted.iter().map(|result| distance[result]).min() else { continue };
+            let is_data = wanted.iter().all(|value| observed[value.index()].is_some());
+            if nearest < depth || op.as_any_constant().is_some() || !is_data {
+                reads(&op).for_each(|operand| _ = distance.entry(operand).or_insert(nearest + 1));
+                kept.insert(0, op);
+            } else {
+                missing.extend(wanted);
+            }
+        }
+        (!results.is_empty()).then(|| self.entry().body.ops = kept)?;
+        self.return_only(&results);
+        missing.into_iter().rev().try_for_each(|value| self.supply_tensor(value))
+    }
+
+    pub(super) fn cut_statement(&mut self, at: usize) -> Option<()> {
+        let op = self.entry().body.ops.remove(at);
+        op.results.iter().try_for_each(|&value| self.supply_tensor(value))
+    }
+
+    pub(super) fn fold(&mut self, at: usize) -> Option<()> {
+        let (dialect, observed) = (dialect(&self.program)?, self.observed);
+        let ops = &mut self.entry().body.ops;
+        let constant = |&result: &Value| Some(dialect.constant(result, observed[result.index()].as_ref()?));
+        let constants: Vec<_> = ops[at].results.iter().map(constant).collect::<Option<_>>()?;
+        ops.splice(at..=at, constants);
+        Some(())
+    }
+
+    /// The operand may have another shape, which what follows then gets too.
+    pub(super) fn forward(&mut self, place: Place, operand: usize, contract: &'static Contract) -> Option<()> {
+        let (op, function) = (self.op(place)?, &self.program.functions[place.function]);
+        let [from, to] = [op.operands[operand], op.results[0]].map(|value| &function[value]);
+        let (is_same, is_alike) = (from == to, from.is_tensor() && from.with_shape(&[]) == to.with_shape(&[]));
+        self.rewrite(place, |_, op| (is_same || is_alike).then(|| (Vec::new(), vec![op.operands[operand]])))?;
+        if is_same { Some(()) } else { self.retype(contract) }
+    }
+}

@@ -1,0 +1,74 @@
+//! How the three dialects spell what they have in common.
+
+use lockstep_ir::{Attribute, Attributes, Literal, Op, Type, Value};
+use std::str::FromStr;
+
+/// A dialect that programs are generated in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    /// `tf`.
+    Tf,
+    /// `tfl`.
+    Tfl,
+    /// `stablehlo`, with `chlo`.
+    Stablehlo,
+}
+
+impl FromStr for Dialect {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Dialect, String> {
+        match name {
+            "tf" => Ok(Dialect::Tf),
+            "tfl" => Ok(Dialect::Tfl),
+            "stablehlo" | "mhlo" | "chlo" => Ok(Dialect::Stablehlo),
+            _ => Err(format!("there is no tensor dialect `{name}`")),
+        }
+    }
+}
+
+impl Dialect {
+    /// The dialect that an op belongs to.
+    pub fn of(op: &str) -> Option<Dialect> {
+        op.split_once('.')?.0.parse().ok()
+    }
+
+    pub(crate) fn owns(self, op: &str) -> bool {
+        Dialect::of(op) == Some(self)
+    }
+
+    /// One of three spellings, given in the order `tf`, `tfl`, `stablehlo`.
+    pub(crate) fn among<T: Copy>(self, spellings: [T; 3]) -> T {
+        spellings[self as usize]
+    }
+
+    pub(crate) fn constant(self, result: Value, literal: &Literal) -> Op {
+        let (ty, is_quantized) = (&literal.ty, literal.ty.quantization().is_some());
+        let stored = Literal::new(&ty.with_element(ty.element()), literal.elements());
+        let mut attributes = Attributes::of("value", Attribute::Literal(stored));
+        let name = if self == Dialect::Tfl && is_quantized {
+            attributes.push("qtype", Attribute::Type(ty.clone()));
+            "tfl.pseudo_qconst"
+        } else {
+            self.among(["tf.Const", "tfl.pseudo_const", "stablehlo.constant"])
+        };
+        Op { attributes, ..Op::new(name, &[], &[result]) }
+    }
+
+    pub(crate) fn terminator(self) -> &'static str {
+        self.among(["tf.Yield", "tfl.yield", "stablehlo.return"])
+    }
+
+    /// An integer or a list of them, as this dialect's ops declare it.
+    pub(crate) fn spell(self, attribute: Attribute) -> Attribute {
+        match (self, attribute) {
+            (Dialect::Tfl, Attribute::Literal(number)) if number.ty == Type::int(64) => {
+                Attribute::Literal(Literal::splat(&Type::int(32), number.element(0)))
+            }
+            (Dialect::Tf | Dialect::Tfl, Attribute::Integers(list)) => {
+                Attribute::Array(list.into_iter().map(Attribute::int).collect())
+            }
+            (_, attribute) => attribute,
+        }
+    }
+}

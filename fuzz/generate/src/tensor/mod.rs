@@ -1,0 +1,70 @@
+//! Random tensor programs, and a sweep over each op on each type.
+//!
+//! No shape rule is written here. A recipe proposes operands and attributes, and the reference runs the op on a witness
+//! input while the program is being written. That settles the result's type, and drops an op that is ill-formed, traps,
+//! or leaves too little to judge.
+
+mod cell;
+mod control;
+mod dialect;
+mod draft;
+mod formulas;
+mod operands;
+mod recipes;
+mod shapes;
+mod strategies;
+mod sweep;
+mod values;
+mod writer;
+
+use crate::{Sample, bytes_for};
+pub use cell::Cell;
+pub use dialect::Dialect;
+use itertools::Itertools;
+use lockstep_interp::Contract;
+use recipes::Recipe;
+use writer::Writer;
+
+/// An op, and the types that its main operand may have.
+struct Form {
+    name: String,
+    recipe: &'static Recipe,
+    cells: Vec<Cell>,
+}
+
+/// The ops and types that tensor programs of one dialect are made of, for one compiler.
+pub struct TensorVocabulary {
+    dialect: Dialect,
+    contract: &'static Contract,
+    forms: Vec<Form>,
+}
+
+impl TensorVocabulary {
+    /// `has` tells whether the compiler has an op for a type. Most lack many pairs, and one is enough to waste a program.
+    pub fn new(dialect: Dialect, contract: &'static Contract, has: impl Fn(&str, Cell) -> bool) -> TensorVocabulary {
+        let form = |(name, recipe): (String, &'static Recipe)| {
+            let cells = Cell::all(dialect).filter(|&cell| has(&name, cell)).collect_vec();
+            (dialect.owns(&name) && !cells.is_empty()).then_some(Form { name, recipe, cells })
+        };
+        TensorVocabulary { dialect, contract, forms: recipes::all().filter_map(form).collect() }
+    }
+
+    /// Whether it has no op at all.
+    pub fn is_empty(&self) -> bool {
+        self.forms.is_empty()
+    }
+
+    /// Any bytes make a sample; fewer make a smaller one.
+    pub fn sample(&self, bytes: &[u8]) -> Sample {
+        Writer::new(self, bytes).random_program()
+    }
+
+    /// The sample for pseudo-random bytes.
+    pub fn sample_for(&self, seed: u64) -> Sample {
+        self.sample(&bytes_for(seed))
+    }
+
+    fn form(&self, name: &str) -> Option<&Form> {
+        self.forms.iter().find(|form| form.name == name)
+    }
+}

@@ -1,0 +1,173 @@
+//! A random program is a series of steps, each by one general strategy.
+
+use super::cell::Cell;
+use super::recipes::Kind::{self, *};
+use super::shapes::Extent;
+use super::values::Domain;
+use super::writer::Writer;
+use super::{Dialect, Form};
+use crate::Sample;
+use itertools::Itertools;
+use lockstep_ir::{Region, Value};
+
+/// How many ops are tried for one step, since some do not suit the operand.
+const TRIES: usize = 4;
+
+const MAX_RESULTS: usize = 4;
+
+/// How often an op is of each kind.
+const KINDS: [(usize, Kind); 12] = [
+    (16, Arithmetic),
+    (8, Unary),
+    (8, Function),
+    (5, Activation),
+    (4, Compare),
+    (3, Select),
+    (6, Convert),
+    (18, Move),
+    (8, Index),
+    (10, Reduce),
+    (12, Layer),
+    (2, Source),
+];
+
+/// The kinds of producer and consumer that optimisers fuse, swap or cancel.
+const CHAINS: [&[Kind]; 24] = [
+    &[Layer, Arithmetic, Activation],
+    &[Layer, Arithmetic],
+    &[Layer, Activation],
+    &[Arithmetic, Layer],
+    &[Move, Layer],
+    &[Layer, Move],
+    &[Layer, Move, Arithmetic],
+    &[Arithmetic, Activation],
+    &[Activation, Activation],
+    &[Move, Move],
+    &[Move, Move, Move],
+    &[Move, Arithmetic, Move],
+    &[Move, Index],
+    &[Move, Reduce],
+    &[Unary, Reduce],
+    &[Function, Reduce],
+    &[Activation, Reduce],
+    &[Arithmetic, Reduce],
+    &[Reduce, Reduce],
+    &[Convert, Convert],
+    &[Convert, Arithmetic, Convert],
+    &[Convert, Compare],
+    &[Source, Arithmetic, Compare],
+    &[Function, Function],
+];
+
+/// The ops that one program prefers.
+pub struct Swarm<'a>(Vec<&'a Form>);
+
+impl<'a> Writer<'a> {
+    pub fn random_program(mut self) -> Sample {
+        let share = self.pick(&[100, 25, 10]);
+        let swarm = Swarm(self.vocabulary.forms.iter().filter(|_| self.rng.usize(..100) < share).collect());
+        // With constants for inputs, it is the compiler's own arithmetic that gets checked.
+        if self.one_in(12) {
+            self.depth = 1;
+        }
+        let mut last = None;
+        // Long tensors are slow to judge, and their witness cannot tell what stays decided.
+        let steps = if self.habits.extent == Extent::Long { 1 } else { self.pick(&[1, 2, 3, 3, 4, 5, 7]) };
+        for _ in 0..steps {
+            let x = if self.one_in(4) { self.pick_any(self.scope.iter().copied()) } else { last };
+            last = self.step(&swarm, x.filter(|_| !self.one_in(10))).or(last);
+        }
+        let returned = self.results();
+        self.finish(&returned)
+    }
+
+    /// Goes on from `x`, or from a new input.
+    fn step(&mut self, swarm: &Swarm<'a>, x: Option<Value>) -> Option<Value> {
+        match self.below(20) {
+            0..=6 => self.op(swarm, self.weighted(&KINDS), x),
+            7..=12 => {
+                let chain = self.pick(&CHAINS);
+                chain.iter().fold(x, |x, &kind| self.op(swarm, kind, x).or(x))
+            }
+            13..=16 => {
+                let x = x.unwrap_or_else(|| self.fresh(self.habits.cells[0], (0, 3), &Domain::Any));
+                (0..TRIES).find_map(|_| self.attempt(|w| w.formula(x)))
+            }
+            17..=18 => {
+                let first = self.op(swarm, self.weighted(&KINDS), x)?;
+                self.again(first).or(Some(first))
+            }
+            _ => self.op(swarm, Control, x),
+        }
+    }
+
+    fn op(&mut self, swarm: &Swarm<'a>, kind: Kind, x: Option<Value>) -> Option<Value> {
+        let cell = x.map_or(self.habits.cells[0], |x| Cell::of(&self.ty(x)));
+        (0..TRIES).find_map(|_| {
+            let form = self.choose(swarm, kind, cell)?;
+            self.attempt(|w| {
+                let (ranks, domain) = (form.recipe.ranks, &form.recipe.domain);
+                let x = match x {
+                    Some(x) if (ranks.0..=ranks.1).contains(&w.rank(x)) => x,
+                    Some(x) => w.reshaped(x, &w.factored(w.ty(x).count(), w.rank(x).clamp(ranks.0, ranks.1))?)?,
+                    None => w.fresh(cell, ranks, domain),
+                };
+                w.apply(form, x)
+            })
+        })
+    }
+
+    fn choose(&self, swarm: &Swarm<'a>, kind: Kind, cell: Cell) -> Option<&'a Form> {
+        let fits = |form: &&Form| form.recipe.kind == kind && form.cells.contains(&cell);
+        let weighted = |form: &'a Form| (form.recipe.weight, form);
+        let preferred = swarm.0.iter().copied().filter(fits).map(weighted).collect_vec();
+        let forms = if preferred.is_empty() {
+            self.vocabulary.forms.iter().filter(fits).map(weighted).collect()
+        } else {
+            preferred
+        };
+        (!forms.is_empty()).then(|| self.weighted(&forms))
+    }
+
+    /// A new input of one of these ranks, mostly a low one.
+    pub fn fresh(&mut self, cell: Cell, (least, most): (usize, usize), domain: &Domain) -> Value {
+        let rank = self.pick(&[1, 2, 2, 1, 3, 3, 4, 4, 0, 2, 5]).clamp(least, most);
+        let value = self.input(&self.scalar_of(cell).with_shape(&self.new_shape(rank)), domain);
+        self.scope.push(value);
+        value
+    }
+
+    /// The last op once more: on its own result, which may merge or cancel, or on its operand, which may be shared.
+    fn again(&mut self, result: Value) -> Option<Value> {
+        let op = self.b.ops.last()?;
+        let operand = op.operands.iter().copied().find(|operand| self.scope.contains(operand));
+        let x = operand.filter(|_| self.one_in(3)).unwrap_or(result);
+        let form = self.vocabulary.form(&op.name)?;
+        (form.recipe.ranks.0..=form.recipe.ranks.1).contains(&self.rank(x)).then(|| self.apply_named(&form.name, x))?
+    }
+
+    /// A few ops that take `x` to another value of its type, for the body of a loop or a branch.
+    pub fn body(&mut self, x: Value) -> Value {
+        (0..self.between(1, 3)).fold(x, |x, _| {
+            let kind = self.pick(&[Arithmetic, Arithmetic, Unary, Select, Index, Move]);
+            let keeps_type = |w: &mut Self| w.op(&Swarm(Vec::new()), kind, Some(x)).filter(|&y| w.ty(y) == w.ty(x));
+            (0..TRIES).find_map(|_| self.attempt(keeps_type)).unwrap_or(x)
+        })
+    }
+
+    /// The values that nothing reads, and sometimes one that something does, which must then survive a fusion.
+    fn results(&mut self) -> Vec<Value> {
+        let region = Region { arguments: Vec::new(), ops: self.b.ops.clone() };
+        let is_unread = |value: &Value| !region.walk().any(|op| op.operands.contains(value));
+        let is_computed = |value: &Value| !self.b.function.body.arguments.contains(value);
+        let computed = self.scope.iter().rev().copied().filter(is_computed).unique().collect_vec();
+        let inner = self.pick_any(computed.iter().copied()).filter(|_| self.one_in(5));
+        let results = computed.into_iter().filter(is_unread).take(MAX_RESULTS).chain(inner).unique().collect_vec();
+        if !results.is_empty() {
+            return results;
+        }
+        let x = self.fresh(self.habits.cells[0], (1, 1), &Domain::Any);
+        let identity = if self.dialect == Dialect::Tf { self.apply_named("tf.Identity", x) } else { None };
+        vec![identity.or_else(|| self.reshaped(x, &self.shape(x))).unwrap_or(x)]
+    }
+}
