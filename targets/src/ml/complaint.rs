@@ -40,6 +40,7 @@ const LACKS: &[&str] = &[
     "only support",
     "currently support",
     "supports only",
+    "supported currently",
     "recursionerror",
     // MLIR's verifiers define their dialects, and each conversion lists what it takes.
     "unable to parse module assembly",

@@ -21,12 +21,23 @@ def convert(module: ir.Module) -> None:
 CONTEXT = new_context()
 
 
+def verify_for_runtime(text: str) -> None:
+    """Only the converter's passes check the types and ranks that each tfl op is defined for. The kernels trust them."""
+    try:
+        convert(ir.Module.parse(text))
+    except ValueError as error:
+        if "explicitly marked illegal" in str(error):
+            raise
+
+
 def build(text: str, _variant: str) -> bytes:
     """A program in tfl is exported as it is written. Any other goes through the converter's passes."""
     with CONTEXT:
         module = ir.Module.parse(text)
         if any(f'"{dialect}.' in text for dialect in ("tf", "tf_executor", "stablehlo", "chlo")):
             convert(module)
+        else:
+            verify_for_runtime(text)
         passmanager.PassManager.parse("builtin.module(stablehlo-legalize-vhlo,reconcile-unrealized-casts)").run(
             module.operation
         )

@@ -74,4 +74,4 @@ def load(source: str, variant: str, _replicas: int) -> Callable[[list[np.ndarray
     main = scope["main"]
     if variant != "kernels":
         main = tf.function(main, jit_compile=variant == "xla", autograph=False)
-    return lambda inputs: [np.asarray(result) for result in main(*map(tf.constant, inputs))]
+    return lambda inputs: [np.asarray(result.numpy()) for result in main(*map(tf.constant, inputs))]
