@@ -114,3 +114,9 @@ pub fn worst<'a>(all: impl IntoIterator<Item = (&'a Trial, Comparison)>) -> (&'a
     });
     worst.expect("there is at least one trial and one mode")
 }
+
+/// A target's reproducer as a report keeps it.
+pub fn stored(reproducer: lockstep_targets::Reproducer) -> lockstep_reports::Reproducer {
+    let lockstep_targets::Reproducer { file_name, command, text } = reproducer;
+    lockstep_reports::Reproducer { file_name, command, text }
+}

@@ -3,6 +3,8 @@
 //!
 //! This crate joins the others: it compares, reduces and deduplicates, runs campaigns, and holds the command line.
 
+pub mod bisect;
+pub mod books;
 pub mod campaign;
 pub mod commands;
 pub mod compare;
@@ -25,3 +27,6 @@ pub fn built_in_known_issues() -> KnownIssues {
     let parse = |text| KnownIssues::parse(text, "a built-in list").expect("a test reads the built-in lists");
     lists.into_iter().map(parse).collect()
 }
+
+/// The path and the text of each case in `corpora`, so that a gate has the built-in issues' cases wherever it runs.
+pub const BUILT_IN_CASES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/cases.rs"));

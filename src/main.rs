@@ -5,9 +5,11 @@ use lockstep::commands::{Cli, Status};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let status = Cli::parse().run().unwrap_or_else(|error| {
+    let cli = Cli::parse();
+    let for_bad_input = cli.code_for_bad_input();
+    let status = cli.run().unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         Status::BadInput
     });
-    ExitCode::from(status.code())
+    ExitCode::from(if status.code() == Status::BadInput.code() { for_bad_input } else { status.code() })
 }

@@ -13,7 +13,7 @@ pub struct Blame {
 }
 
 /// A rewrite rule in the compiler's sources.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct BlamedRule {
     /// The name of its file.
     pub file: String,
@@ -21,6 +21,13 @@ pub struct BlamedRule {
     pub line: usize,
     /// Its text.
     pub rule: String,
+}
+
+impl BlamedRule {
+    /// Whether both come from one line, as the alternatives of a rule do.
+    pub fn is_beside(&self, other: &BlamedRule) -> bool {
+        (&self.file, self.line) == (&other.file, other.line)
+    }
 }
 
 impl Display for Blame {

@@ -1,6 +1,6 @@
 //! The record of one fault in a compiler.
 
-use crate::{Blame, Record};
+use crate::{Blame, BlamedRule, Record};
 use itertools::Itertools;
 use lockstep_interp::Verdict;
 use lockstep_ir::{Literal, Outcome};
@@ -19,6 +19,9 @@ pub struct Finding {
     pub verdict: Verdict,
     /// Whether it is on the list of known issues, under its ID.
     pub known: bool,
+    /// Whether the case went right when it was run again. It then fails no run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub flaky: bool,
     /// The target that showed it first.
     pub target: String,
     /// That compiler's version.
@@ -41,6 +44,9 @@ pub struct Finding {
     pub occurrences: u64,
     /// The reduced case, as MLIR.
     pub case: String,
+    /// Reduced cases with other ops, or on other targets, that were taken for the same cause.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variations: Vec<String>,
     /// A test that needs no Lockstep.
     pub reproducer: Option<Reproducer>,
 }
@@ -121,6 +127,16 @@ impl Finding {
         format!("{compiler}-{verdict}-{:.8x}", Sha256::digest(key))
     }
 
+    /// Whether it fails a run.
+    pub fn is_new(&self) -> bool {
+        !self.known && !self.flaky
+    }
+
+    /// The rules that it is blamed on. Most findings have none.
+    pub fn blamed_rules(&self) -> &[BlamedRule] {
+        self.blame.as_ref().map_or(&[], |blame| &blame.rules)
+    }
+
     /// The finding as a line of `--json`.
     pub fn record(&self) -> Record {
         let (target, id, case) = (Some(self.target.clone()), Some(self.id.clone()), Some(self.case.clone()));
@@ -128,6 +144,7 @@ impl Finding {
             target,
             id,
             known: Some(self.known),
+            flaky: self.flaky,
             case,
             blame: self.blame.clone(),
             evidence: self.evidence.clone(),
@@ -137,8 +154,14 @@ impl Finding {
 
     /// One line about it.
     pub fn headline(&self) -> String {
-        let known = if self.known { "known " } else { "" };
-        format!("{known}{} on {}: {}", self.verdict, self.target, self.id)
+        let standing = if self.known {
+            "known "
+        } else if self.flaky {
+            "flaky "
+        } else {
+            ""
+        };
+        format!("{standing}{} on {}: {}", self.verdict, self.target, self.id)
     }
 }
 

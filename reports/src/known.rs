@@ -1,16 +1,17 @@
 //! The list of upstream defects that are already known. An entry matches by cause, never by seed.
 
+use crate::{BlamedRule, signature};
 use anyhow::{Context, ensure};
 use globset::{Glob, GlobMatcher};
 use itertools::Itertools;
 use lockstep_interp::Verdict;
 use lockstep_ir::{Function, Op, Program};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 const FORMAT: u32 = 1;
 
 /// The contents of a `known.toml`.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct KnownIssues {
     version: u32,
@@ -20,13 +21,16 @@ pub struct KnownIssues {
 }
 
 /// One upstream defect.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Issue {
     /// The ID of its findings, and the name of its case in the corpus.
     pub id: String,
-    /// What is wrong, with a link if it has been reported.
+    /// What is wrong. It may be empty if there is a link.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub reason: String,
+    /// The upstream report.
+    pub link: Option<String>,
     targets: Vec<Pattern>,
     verdicts: Vec<Verdict>,
     /// The first version that has it.
@@ -35,8 +39,12 @@ pub struct Issue {
     fixed_in: Option<String>,
     /// Must match the compiler's message.
     message: Option<Pattern>,
+    /// Must be the [`signature`] of that message.
+    signature: Option<String>,
+    /// A failure that is blamed on a rule with this text matches, whatever its program.
+    rule: Option<String>,
     /// Each must match some op of the reduced program.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     ops: Vec<Pattern>,
     /// Must match the reduced case's inputs and expected outcome, written as `INPUT => EXPECT`.
     values: Option<Pattern>,
@@ -60,9 +68,27 @@ pub struct Symptom<'a> {
     pub values: &'a str,
 }
 
-#[derive(Debug, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 struct Pattern(GlobMatcher);
+
+impl Pattern {
+    fn exactly(text: &str) -> Pattern {
+        let escaped = text.chars().map(|c| if r"*?[]{}\".contains(c) { format!("\\{c}") } else { c.into() });
+        escaped.collect::<String>().try_into().expect("escaped text is a pattern")
+    }
+
+    /// Whether it asks for anything but wildcards and punctuation.
+    fn is_specific(&self) -> bool {
+        self.0.glob().glob().contains(char::is_alphanumeric)
+    }
+}
+
+impl From<Pattern> for String {
+    fn from(pattern: Pattern) -> String {
+        pattern.0.glob().glob().into()
+    }
+}
 
 impl TryFrom<String> for Pattern {
     type Error = globset::Error;
@@ -77,13 +103,14 @@ impl KnownIssues {
     pub fn parse(text: &str, name: &str) -> anyhow::Result<KnownIssues> {
         let known: KnownIssues = toml::from_str(text).with_context(|| name.to_owned())?;
         ensure!(known.version == FORMAT, "{name}: this Lockstep reads version {FORMAT}, not {}", known.version);
-        for Issue { id, ops, message, .. } in &known.issues {
+        for Issue { id, reason, link, ops, message, signature, .. } in &known.issues {
             let is_plain = !id.is_empty() && id.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
             ensure!(is_plain, "{name}: the id `{id}` names a folder, so it may have only letters, digits, `-` and `_`");
             ensure!(
-                !ops.is_empty() || message.is_some(),
-                "{name}: `{id}` needs `ops` or a `message`, or it would hide every bug"
+                ops.iter().chain(message).any(Pattern::is_specific) || signature.is_some(),
+                "{name}: `{id}` needs `ops` or a `message` with more than wildcards, or it would hide every bug"
             );
+            ensure!(!reason.trim().is_empty() || link.is_some(), "{name}: `{id}` needs a `reason` or a `link`");
         }
         Ok(known)
     }
@@ -91,6 +118,13 @@ impl KnownIssues {
     /// The first issue that explains a failure.
     pub fn find(&self, symptom: &Symptom) -> Option<&Issue> {
         self.issues.iter().find(|issue| issue.explains(symptom))
+    }
+
+    /// The first issue that names a rule on which a failure is blamed. Blame takes time, so it is asked for only if needed.
+    pub fn find_by_rule(&self, symptom: &Symptom, blame: impl FnOnce() -> Vec<BlamedRule>) -> Option<&Issue> {
+        let mut named = self.issues.iter().filter(|issue| issue.rule.is_some() && issue.covers(symptom)).peekable();
+        let blamed = named.peek().map(|_| blame())?;
+        named.find(|issue| blamed.iter().any(|blamed| Some(&blamed.rule) == issue.rule.as_ref()))
     }
 }
 
@@ -101,22 +135,62 @@ impl FromIterator<KnownIssues> for KnownIssues {
 }
 
 impl Issue {
-    fn explains(&self, symptom: &Symptom) -> bool {
-        let Symptom { target, version, verdict, message, program, values } = *symptom;
-        let ops =
-            || program.functions.iter().flat_map(|function| function.body.walk().map(move |op| describe(function, op)));
-        self.verdicts.contains(&verdict)
-            && self.targets.iter().any(|pattern| pattern.0.is_match(target))
+    /// The narrowest entry for a failure that these targets show.
+    pub fn narrowest(id: &str, symptom: &Symptom, targets: &[String], rule: Option<&BlamedRule>) -> Issue {
+        let described = symptom.program.functions.iter().flat_map(|function| {
+            let is_needed = |op: &&Op| !op.results.is_empty() && op.as_any_constant().is_none();
+            function.body.walk().filter(is_needed).map(move |op| describe(function, op))
+        });
+        let mut ops = described.unique().collect_vec();
+        if ops.is_empty() {
+            ops.extend(descriptions(symptom.program).unique());
+        }
+        // A compiler's message says more about a crash than the program that happened to lead there.
+        let by_program = symptom.message.is_none() || symptom.verdict == Verdict::Timeout;
+        Issue {
+            id: id.into(),
+            reason: String::new(),
+            link: None,
+            targets: targets.iter().map(|target| Pattern::exactly(target)).collect(),
+            verdicts: vec![symptom.verdict],
+            since: Some(symptom.version.into()),
+            fixed_in: None,
+            message: None,
+            signature: symptom.message.map(signature),
+            rule: rule.map(|blamed| blamed.rule.clone()),
+            ops: ops.iter().filter(|_| by_program).map(|op| Pattern::exactly(op)).collect(),
+            values: None,
+            max_ops: by_program.then(|| symptom.program.size()),
+        }
+    }
+
+    /// Whether this version of this target is said to have the defect. The target goes by its full name.
+    pub fn applies_to(&self, target: &str, version: &str) -> bool {
+        self.targets.iter().any(|pattern| pattern.0.is_match(target))
             && self.since.as_ref().is_none_or(|since| numbers(since) <= numbers(version))
             && self.fixed_in.as_ref().is_none_or(|fixed| numbers(version) < numbers(fixed))
+    }
+
+    fn covers(&self, symptom: &Symptom) -> bool {
+        self.verdicts.contains(&symptom.verdict) && self.applies_to(symptom.target, symptom.version)
+    }
+
+    fn explains(&self, symptom: &Symptom) -> bool {
+        let Symptom { message, program, values, .. } = *symptom;
+        self.covers(symptom)
+            && self.signature.as_ref().is_none_or(|ours| message.is_some_and(|text| signature(text) == *ours))
             && self
                 .message
                 .as_ref()
                 .is_none_or(|pattern| message.is_some_and(|text| pattern.0.is_match(text.replace('\n', " "))))
             && self.values.as_ref().is_none_or(|pattern| pattern.0.is_match(values))
             && self.max_ops.is_none_or(|max| program.size() <= max)
-            && self.ops.iter().all(|pattern| ops().any(|op| pattern.0.is_match(op)))
+            && self.ops.iter().all(|pattern| descriptions(program).any(|op| pattern.0.is_match(op)))
     }
+}
+
+fn descriptions(program: &Program) -> impl Iterator<Item = String> {
+    program.functions.iter().flat_map(|function| function.body.walk().map(move |op| describe(function, op)))
 }
 
 /// `arith.extsi i8 -> i32`, `arith.cmpi slt i8 i8 -> i1` or `arith.constant 31 -> i32`.

@@ -1,20 +1,26 @@
-//! What Lockstep says: the records of findings and runs, the list of known issues, and their text and JSON.
+//! What Lockstep says: the records of findings and runs, the list of known issues, and their text, JSON and HTML.
 
 mod blame;
 mod finding;
 mod folder;
+mod gate;
 mod known;
 mod record;
+mod report;
+mod run;
 mod summary;
 mod table;
 
 pub use blame::{Blame, BlamedRule};
 pub use finding::{Difference, Evidence, Finding, Reproducer, Shown, signature};
 pub use folder::RunFolder;
+pub use gate::{Gate, Refutation, Replayed, RuleCounts, SweepRow};
 pub use known::{Issue, KnownIssues, Symptom};
 pub use record::Record;
+pub use report::{Report, Standing};
+pub use run::{Plan, Progress, Run, Shard, Sighting};
 pub use summary::{LeftOut, Summary, TargetSummary};
 pub use table::table;
 
-/// The format of `summary.json` and `finding.json`.
+/// The format of `summary.json`, `run.json`, `finding.json` and `report.json`.
 pub const RUN_FORMAT: u32 = 1;

@@ -22,6 +22,8 @@ pub struct Record {
     pub id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub known: Option<bool>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub flaky: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub programs: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]

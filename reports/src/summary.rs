@@ -1,6 +1,7 @@
 //! The record of a campaign.
 
-use crate::table;
+use crate::{Finding, table};
+use itertools::Itertools;
 use lockstep_interp::{Tally, Verdict};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -25,6 +26,9 @@ pub struct Summary {
     pub new_findings: Vec<String>,
     /// The IDs of those that are.
     pub known_findings: Vec<String>,
+    /// The IDs of those that did not repeat.
+    #[serde(default)]
+    pub flaky_findings: Vec<String>,
     /// Failures that were counted but not reduced, because their batch had too many.
     pub unexamined: u64,
 }
@@ -51,7 +55,41 @@ pub struct LeftOut {
     pub reason: String,
 }
 
+impl Summary {
+    /// Lists these findings, and no others.
+    pub fn list(&mut self, findings: &[Finding]) {
+        let ids = |is: fn(&Finding) -> bool| findings.iter().filter(|it| is(it)).map(|it| it.id.clone()).collect();
+        self.new_findings = ids(Finding::is_new);
+        self.known_findings = ids(|finding| finding.known);
+        self.flaky_findings = ids(|finding| finding.flaky);
+    }
+
+    /// Adds the counts of another run.
+    pub fn join(&mut self, other: Summary) {
+        self.programs += other.programs;
+        self.checks += other.checks;
+        self.unexamined += other.unexamined;
+        for theirs in other.targets {
+            let is_same = |ours: &&mut TargetSummary| {
+                (&ours.target, &ours.compiler_version) == (&theirs.target, &theirs.compiler_version)
+            };
+            match self.targets.iter_mut().find(is_same) {
+                Some(ours) => ours.join(theirs),
+                None => self.targets.push(theirs),
+            }
+        }
+        let left_out = self.left_out.drain(..).chain(other.left_out).unique_by(|left_out| left_out.target.clone());
+        self.left_out =
+            left_out.filter(|left_out| self.targets.iter().all(|it| it.target != left_out.target)).collect();
+    }
+}
+
 impl TargetSummary {
+    fn join(&mut self, other: TargetSummary) {
+        other.programs.into_iter().for_each(|(verdict, count)| *self.programs.entry(verdict).or_default() += count);
+        self.checks += other.checks;
+    }
+
     /// How many programs got a verdict that `counts`.
     pub fn count(&self, counts: impl Fn(Verdict) -> bool) -> u64 {
         self.programs.iter().filter(|(verdict, _)| counts(**verdict)).map(|(_, count)| count).sum()
@@ -80,6 +118,9 @@ impl Display for Summary {
         f.write_str(&table(&[heading.into()].into_iter().chain(self.targets.iter().map(row)).collect::<Vec<_>>()))?;
         if self.unexamined > 0 {
             writeln!(f, "{} failures were not reduced, because their batch had too many", self.unexamined)?;
+        }
+        if !self.flaky_findings.is_empty() {
+            writeln!(f, "flaky, and so not counted: {}", self.flaky_findings.join(", "))?;
         }
         let (new, known) = (self.new_findings.len(), self.known_findings.len());
         writeln!(

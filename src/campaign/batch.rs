@@ -5,7 +5,8 @@ use crate::compare::{Comparison, compare};
 use crate::triage::{Reduced, reduce};
 use itertools::Itertools;
 use lockstep_generate::STEPS;
-use lockstep_interp::{Tally, Trial, Verdict};
+use lockstep_interp::{Ops, Tally, Trial, Verdict};
+use lockstep_ir::Dialects;
 use lockstep_targets::Sessions;
 use lockstep_targets::catalog::Entry;
 use std::collections::HashMap;
@@ -23,6 +24,8 @@ pub struct Report {
     pub target: usize,
     pub verdicts: Vec<Verdict>,
     pub tally: Tally,
+    /// How many of the programs that were checked have each op.
+    pub exercised: Vec<(String, u64)>,
     pub reduced: Vec<Reduced>,
     /// The signatures of crashes and refusals that were left to an earlier one.
     pub repeats: Vec<String>,
@@ -41,6 +44,7 @@ pub fn run(
         Some((Trial::new(sample.program, sample.inputs, contract, STEPS).ok()?, random))
     };
     let trials = batch.numbers.clone().filter_map(|number| trial(batch.sample(number))).collect_vec();
+    let ops = trials.iter().map(|(trial, _)| notable_ops(trial)).collect_vec();
     let mut reports = Vec::new();
     for &position in batch.targets {
         if stops() && !reports.is_empty() {
@@ -69,12 +73,23 @@ pub fn run(
             target: position,
             verdicts: comparisons.iter().map(Comparison::verdict).collect(),
             tally,
+            exercised: exercised(&ops, &comparisons),
             reduced: reduce(sessions, target, &chosen)?,
             repeats: repeats.iter().filter_map(|(_, crash)| crash.signature()).collect(),
             unexamined,
         });
     }
     Ok(reports)
+}
+
+fn notable_ops(trial: &Trial) -> Vec<&str> {
+    let ops = trial.program.ops().filter(|op| op.as_any_constant().is_none() && !Ops.is_terminator(&op.name));
+    ops.map(|op| &*op.name).sorted_unstable().dedup().collect()
+}
+
+fn exercised(ops: &[Vec<&str>], comparisons: &[Comparison]) -> Vec<(String, u64)> {
+    let checked = ops.iter().zip(comparisons).filter(|(_, comparison)| comparison.judgement.tally.checks() > 0);
+    checked.flat_map(|(ops, _)| ops).counts().into_iter().map(|(op, count)| (op.to_string(), count as u64)).collect()
 }
 
 /// Whether this crash is the first of its kind, as far as is known. The first of all is always told so.

@@ -2,14 +2,16 @@
 //! of programs therefore give the same result with any number of threads.
 
 mod batch;
+mod clerk;
 mod schedule;
 
-use crate::ledger::Ledger;
-use batch::{Claims, Report};
-use lockstep_reports::{Finding, KnownIssues, RUN_FORMAT, Summary, TargetSummary};
+use crate::books::{Books, versions};
+use batch::Claims;
+use clerk::Clerk;
+use lockstep_reports::{Finding, KnownIssues, Plan, Run, Shard, Summary};
 use lockstep_targets::catalog::Entry;
 use lockstep_targets::{Isolation, Sessions};
-use schedule::Family;
+use schedule::{Batch, Family};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, mpsc};
@@ -19,7 +21,11 @@ use std::time::Instant;
 /// Compilers recurse over their input, and so does the reference.
 pub const STACK_SIZE: usize = 64 << 20;
 
-const MAX_COLD_STARTS: usize = 2;
+/// How many finished batches of each thread may wait to be filed.
+const BACKLOG: usize = 16;
+
+/// Is shown the books, and whether they are between two batches.
+pub type Tell<'a> = dyn FnMut(&Books, bool) -> anyhow::Result<()> + 'a;
 
 /// What to run, and for how long.
 pub struct Campaign<'a> {
@@ -58,112 +64,64 @@ impl Campaign<'_> {
 
     /// Runs to the end.
     pub fn run(&self, tell: &mut dyn FnMut(Event) -> anyhow::Result<()>) -> anyhow::Result<(Summary, Vec<Finding>)> {
+        let plan =
+            Plan { seed: self.seed, programs: self.programs, targets: versions(self.targets), ..Plan::default() };
+        let (mut books, mut told) = (Books::open(Run::new(plan, Shard::default()), self.known)?, 0);
+        self.resume(&mut books, &mut |books, is_between_batches| {
+            let new = &books.ledger.findings[std::mem::replace(&mut told, books.ledger.findings.len())..];
+            new.iter().try_for_each(|finding| tell(Event::Found(finding)))?;
+            if is_between_batches { tell(Event::Progress(&books.run.summary)) } else { Ok(()) }
+        })?;
+        Ok((books.run.summary, books.ledger.findings))
+    }
+
+    /// Goes on from where the books are, with the batches of their shard. `tell` hears of each finding at once, and of
+    /// each moment between two batches, from which the books could go on again.
+    pub fn resume(&self, books: &mut Books, tell: &mut Tell) -> anyhow::Result<()> {
         let mut families = Family::all(self.targets);
         if self.rule_directed {
             families.iter_mut().try_for_each(|family| family.direct_at_rules(self.targets))?;
         }
-        let (batches, claims) = (Mutex::new(schedule::batches(&families, self.seed, self.programs)), Claims::default());
+        let first = books.run.progress.map_or(u64::MAX, |progress| progress.next_batch);
+        let batches = of_shard(schedule::batches(&families, self.seed, self.programs), books.run.shard);
+        let (batches, claims) = (Mutex::new(batches.skip_while(|it| it.index < first).zip(0_u64..)), Claims::default());
         let next = || batches.lock().expect("no thread panics while it holds the lock").next();
+        // A run of a set size is never cut within a batch, so that it ends the same if it is resumed.
+        let cuts_short = || self.programs.is_none() && self.stops();
         thread::scope(|scope| {
-            let (sender, receiver) = mpsc::channel();
+            // The bound keeps the threads from running far ahead while a finding is tried on every target.
+            let (sender, receiver) = mpsc::sync_channel(BACKLOG * self.jobs);
             for _ in 0..self.jobs {
                 let (sender, claims) = (sender.clone(), &claims);
                 thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, move || {
                     let mut sessions = Sessions::new(&self.isolation);
                     while !self.stops()
-                        && let Some(batch) = next()
-                        && let reports = batch::run(&batch, self.targets, &mut sessions, claims, || self.stops())
-                        && sender.send((batch.index, reports)).is_ok()
+                        && let Some((batch, turn)) = next()
+                        && let reports = batch::run(&batch, self.targets, &mut sessions, claims, cuts_short)
+                        && sender.send((turn, batch.index, reports)).is_ok()
                     {}
                 })?;
             }
             drop(sender);
-            let (mut clerk, mut early, mut due) = (Clerk::new(self), BTreeMap::new(), 0);
-            for (index, reports) in receiver {
-                early.insert(index, reports?);
-                while let Some(reports) = early.remove(&due) {
-                    clerk.file(reports, tell)?;
+            let mut clerk = Clerk { campaign: self, books, sessions: Sessions::new(&self.isolation), claims: &claims };
+            let (mut early, mut due) = (BTreeMap::new(), 0);
+            for (turn, index, reports) in receiver {
+                early.insert(turn, (index, reports?));
+                while let Some((index, reports)) = early.remove(&due) {
+                    clerk.file(index, reports, tell)?;
                     due += 1;
                 }
             }
-            Ok((clerk.summary, clerk.ledger.findings))
+            Ok(())
         })
     }
 }
 
-/// Keeps the campaign's books.
-struct Clerk<'a> {
-    campaign: &'a Campaign<'a>,
-    summary: Summary,
-    ledger: Ledger<'a>,
-    sessions: Sessions,
-    /// The finding of each target's crashes, by signature.
-    crashes: HashMap<(usize, String), usize>,
-}
-
-impl<'a> Clerk<'a> {
-    fn new(campaign: &'a Campaign) -> Clerk<'a> {
-        let empty = |entry: &Entry| TargetSummary {
-            target: entry.label.clone(),
-            compiler_version: entry.target.version(),
-            ..Default::default()
-        };
-        let summary = Summary {
-            version: RUN_FORMAT,
-            seed: campaign.seed,
-            targets: campaign.targets.iter().map(empty).collect(),
-            ..Default::default()
-        };
-        Clerk {
-            campaign,
-            summary,
-            ledger: Ledger::new(campaign.known),
-            sessions: Sessions::new(&campaign.isolation),
-            crashes: HashMap::new(),
-        }
-    }
-
-    fn file(&mut self, reports: Vec<Report>, tell: &mut dyn FnMut(Event) -> anyhow::Result<()>) -> anyhow::Result<()> {
-        self.summary.programs += reports.first().map_or(0, |report| report.verdicts.len() as u64);
-        for report in reports {
-            let (entry, totals) = (&self.campaign.targets[report.target], &mut self.summary.targets[report.target]);
-            report.verdicts.iter().for_each(|&verdict| *totals.programs.entry(verdict).or_default() += 1);
-            totals.checks += report.tally;
-            self.summary.checks += report.tally.checks();
-            self.summary.unexamined += report.unexamined as u64;
-            for reduced in &report.reduced {
-                let crash = reduced.comparison.signature().map(|signature| (report.target, signature));
-                let filed = match crash.as_ref().and_then(|crash| self.crashes.get(crash)) {
-                    Some(&index) => self.ledger.repeat(index, entry),
-                    None => {
-                        let others = self.others();
-                        self.ledger.file(&mut self.sessions, entry, reduced, &others)?
-                    }
-                };
-                self.crashes.extend(crash.map(|crash| (crash, filed.index)));
-                let finding = &self.ledger.findings[filed.index];
-                if filed.is_first {
-                    if finding.known { &mut self.summary.known_findings } else { &mut self.summary.new_findings }
-                        .push(finding.id.clone());
-                    tell(Event::Found(finding))?;
-                }
-            }
-            for signature in report.repeats {
-                self.ledger.repeat(self.crashes[&(report.target, signature)], entry);
-            }
-        }
-        tell(Event::Progress(&self.summary))
-    }
-
-    /// The targets to try a new finding on. A first build can take many seconds, so against the clock only a few
-    /// targets are started just for that.
-    fn others(&self) -> Vec<Entry> {
-        let is_warm = |&(entry, totals): &(&Entry, &TargetSummary)| {
-            entry.target.compiler().is_linked_in || !totals.programs.is_empty()
-        };
-        let all = self.campaign.targets.iter().zip(&self.summary.targets);
-        let is_hurried = self.campaign.deadline.is_some() || self.campaign.stops();
-        let takes_all = !is_hurried || all.clone().filter(|target| !is_warm(target)).count() <= MAX_COLD_STARTS;
-        all.filter(|target| takes_all || is_warm(target)).map(|(entry, _)| entry.clone()).collect()
-    }
+/// Each group of targets deals its batches round the shards, and each group starts at the next shard.
+fn of_shard<'a>(batches: impl Iterator<Item = Batch<'a>>, shard: Shard) -> impl Iterator<Item = Batch<'a>> {
+    let mut turns = HashMap::new();
+    batches.filter(move |batch| {
+        let start = turns.len() as u64;
+        shard.takes(*turns.entry(batch.targets[0]).and_modify(|turn| *turn += 1).or_insert(start))
+    })
 }

@@ -1,19 +1,17 @@
 //! What all commands share: the settings, the targets, and standard output.
 
 use super::Status;
+use super::configuration::Configuration;
 use super::source::read_text;
 use crate::selection::{Selection, Selector};
-use anyhow::{Context as _, ensure};
+use anyhow::Context as _;
 use lockstep_reports::{KnownIssues, Record};
 use lockstep_targets::{Isolation, Sessions, catalog};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-
-const CONFIGURATION: &str = "lockstep.toml";
-const CONFIGURATION_FORMAT: u32 = 1;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -34,31 +32,6 @@ pub struct Options {
     json: bool,
 }
 
-/// `lockstep.toml`, in the current folder. A flag overrides it.
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Configuration {
-    version: Option<u32>,
-    targets: Vec<String>,
-    goroot: Option<PathBuf>,
-    python: Option<PathBuf>,
-    known: Option<PathBuf>,
-}
-
-impl Configuration {
-    fn read() -> anyhow::Result<Configuration> {
-        let path = Path::new(CONFIGURATION);
-        let configuration: Configuration =
-            if path.exists() { toml::from_str(&read_text(path)?).context(CONFIGURATION)? } else { Default::default() };
-        let version = configuration.version.unwrap_or(CONFIGURATION_FORMAT);
-        ensure!(
-            version == CONFIGURATION_FORMAT,
-            "{CONFIGURATION}: this Lockstep reads version {CONFIGURATION_FORMAT}, not {version}"
-        );
-        Ok(configuration)
-    }
-}
-
 pub struct Context {
     pub json: bool,
     pub goroot: Option<PathBuf>,
@@ -67,17 +40,20 @@ pub struct Context {
     pub sessions: Sessions,
     /// The patterns of `-t`.
     pub requested: Vec<String>,
-    configured: Vec<String>,
-    known: Option<PathBuf>,
+    /// `lockstep.toml`, with what the flags override.
+    pub configuration: Configuration,
     noted: HashSet<String>,
 }
 
 impl Context {
     pub fn new(options: Options) -> anyhow::Result<Context> {
-        let (configuration, lockstep) = (Configuration::read()?, std::env::current_exe()?);
+        let (mut configuration, lockstep) = (Configuration::read()?, std::env::current_exe()?);
+        configuration.known = options.known.or(configuration.known);
+        configuration.goroot = options.goroot.or(configuration.goroot);
+        configuration.python = options.python.or(configuration.python);
         let settings = catalog::Settings {
-            goroot: options.goroot.or(configuration.goroot),
-            python: options.python.or(configuration.python),
+            goroot: configuration.goroot.clone(),
+            python: configuration.python.clone(),
             lockstep: Some(lockstep.clone()),
         };
         let isolation = Isolation::Worker(lockstep);
@@ -88,15 +64,14 @@ impl Context {
             sessions: Sessions::new(&isolation),
             isolation,
             requested: options.targets,
-            configured: configuration.targets,
-            known: options.known.or(configuration.known),
+            configuration,
             noted: HashSet::new(),
         })
     }
 
     /// The patterns in force: those of `-t`, or else a case's own, or else the configuration's.
     pub fn patterns(&self, of_case: &[String]) -> Vec<String> {
-        [&self.requested, of_case, &self.configured]
+        [&self.requested, of_case, &self.configuration.targets]
             .into_iter()
             .find(|patterns| !patterns.is_empty())
             .unwrap_or_default()
@@ -114,11 +89,37 @@ impl Context {
         Ok(selection)
     }
 
+    /// The user's own list of known issues, whether or not it exists yet.
+    pub fn known_file(&self) -> PathBuf {
+        self.configuration.known.clone().unwrap_or_else(|| self.configuration.corpus().join("known.toml"))
+    }
+
+    /// The list that was named; or else the corpus's own, and the built-in entries that it does not replace.
     pub fn known_issues(&self) -> anyhow::Result<KnownIssues> {
-        match &self.known {
-            Some(path) => KnownIssues::parse(&read_text(path)?, &path.display().to_string()),
-            None => Ok(crate::built_in_known_issues()),
+        let (path, is_named) = (self.known_file(), self.configuration.known.is_some());
+        let own = match is_named || path.exists() {
+            true => KnownIssues::parse(&read_text(&path)?, &path.display().to_string())?,
+            false => KnownIssues::default(),
+        };
+        let mut built_in = crate::built_in_known_issues();
+        built_in.issues.retain(|issue| !is_named && own.issues.iter().all(|other| other.id != issue.id));
+        let mut all: KnownIssues = [own, built_in].into_iter().collect();
+        all.issues.retain(|issue| !self.configuration.fixed.contains(&issue.id));
+        Ok(all)
+    }
+
+    /// The corpus's own list of known refutations, whether or not it exists yet.
+    pub fn known_rules_file(&self) -> PathBuf {
+        self.configuration.corpus().join("known-rules.toml")
+    }
+
+    /// That list, and then the built-in one.
+    pub fn known_rules(&self) -> anyhow::Result<lockstep_rules::KnownIssues> {
+        let (path, mut known) = (self.known_rules_file(), crate::rules::built_in_known_rules());
+        if path.exists() {
+            known.issues.splice(..0, lockstep_rules::KnownIssues::parse(&path, &read_text(&path)?)?.issues);
         }
+        Ok(known)
     }
 
     /// Prints a result, as JSON or as text.
@@ -147,6 +148,6 @@ impl Context {
     }
 }
 
-fn write_out(text: &str) -> anyhow::Result<()> {
+pub fn write_out(text: &str) -> anyhow::Result<()> {
     std::io::stdout().write_all(text.as_bytes()).context("cannot write to standard output")
 }

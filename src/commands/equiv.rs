@@ -11,7 +11,6 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  lockstep equiv model.mlir folded.mlir --narrow-to bf16")]
 pub struct Arguments {
     /// The original
     before: PathBuf,

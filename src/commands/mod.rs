@@ -1,19 +1,25 @@
 //! The command line, a file for each command.
 
+mod accept;
+mod bisect;
 mod check;
+mod configuration;
 mod context;
 mod equiv;
 mod eval;
 mod fmt;
 mod fuzz;
+mod gate;
+mod keeper;
 mod reduce;
 mod replay;
+mod report;
 mod rules;
 mod setup;
 mod source;
 mod targets;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use context::{Context, Options};
 
 /// Finds arithmetic that real compilers get wrong.
@@ -21,7 +27,7 @@ use context::{Context, Options};
 /// Exit 0: checked, nothing wrong. Exit 1: a finding. Exit 2: bad input, a named target that cannot run, or nothing
 /// checked.
 #[derive(Parser)]
-#[command(name = "lockstep", version)]
+#[command(name = "lockstep", version, after_help = examples("", &["setup go", "fuzz --time 5m", "check case.mlir -t 'go/*'", "gate"]))]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -32,31 +38,72 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Generate programs, compare them on each target, and reduce what fails
+    #[command(after_help = examples("fuzz", &["", "-t 'go/ppc64*' --time 10m", "--programs 100000 --seed 7 --shard 2/4 --out shard-2"]))]
     Fuzz(fuzz::Arguments),
     /// Compare your programs on each target
-    Check(check::Arguments),
+    #[command(after_help = examples("check", &["case.mlir -t 'cranelift/*'", "model.mlir -t xla/x86_64 --input x.npy", "case.mlir --goroot ~/src/go --git-bisect"]))]
+    Check {
+        #[command(flatten)]
+        arguments: check::Arguments,
+        /// Exit 125 in place of 2, so that `git bisect run` skips a commit that cannot be tested
+        #[arg(long)]
+        git_bisect: bool,
+    },
     /// Run programs on the reference alone
+    #[command(after_help = examples("eval", &["case.mlir", "model.mlir --input x.npy --input y.npy"]))]
     Eval(eval::Arguments),
     /// Test that a rewritten program stays within what the original allows
+    #[command(after_help = examples("equiv", &["model.mlir folded.mlir", "model.mlir narrowed.mlir --narrow-to bf16"]))]
     Equiv(equiv::Arguments),
     /// Shrink a failing case, or an artifact of `cargo fuzz`
+    #[command(after_help = examples("reduce", &["case.mlir -t go/arm64 --out reduced"]))]
     Reduce(reduce::Arguments),
     /// Parse, verify and print a file
+    #[command(after_help = examples("fmt", &["case.mlir"]))]
     Fmt(fmt::Arguments),
     /// Replay a corpus against the known issues
+    #[command(after_help = examples("replay", &["", "corpora/go -t go/amd64"]))]
     Replay(replay::Arguments),
     /// Test or prove the Go compiler's rewrite rules
+    #[command(after_help = examples("rules", &["", "PPC64.rules --prove", "--coverage --goroot ~/src/go"]))]
     Rules(rules::Arguments),
+    /// The nightly check: rules, corpus, sweep and fuzzing. Fails only for something new
+    #[command(after_help = examples("gate", &["", "--time 2h --seed 41 --shard 1/8 --out shard-1"]))]
+    Gate(gate::Arguments),
+    /// Add a finding to the corpus, as a known issue
+    #[command(after_help = examples("accept", &["lockstep-out/findings/go-mismatch-1a2b3c4d --link https://go.dev/issue/79182"]))]
+    Accept(accept::Arguments),
+    /// Join the folders of a run's shards, and report on the whole
+    #[command(after_help = examples("merge", &["shard-* --out tonight --previous last-night"]))]
+    Merge(report::MergeArguments),
+    /// Write a run's reports: HTML, JSON, JUnit and Markdown
+    #[command(after_help = examples("report", &["lockstep-out", "tonight --previous last-night"]))]
+    Report(report::Arguments),
+    /// Find the first release on which a case fails, and the first that fixes it
+    #[command(after_help = examples("bisect", &["case.mlir", "case.mlir 1.24.0 1.25.0 ~/src/go", "case.mlir old/bin/python new/bin/python"]))]
+    Bisect(bisect::Arguments),
     /// Show which targets are ready, and why the others are not
+    #[command(after_help = examples("targets", &["", "-t 'go/*'"]))]
     Targets,
     /// Install what is missing, such as `go`, `go@1.22.5` or `z3`
+    #[command(after_help = examples("setup", &["go@1.22.5", "ml z3"]))]
     Setup(setup::Arguments),
+    /// Print the script that completes Lockstep's commands in a shell
+    #[command(after_help = examples("completions", &["bash > ~/.local/share/bash-completion/completions/lockstep"]))]
+    Completions { shell: clap_complete::Shell },
     /// Run a Go program that was built for wasip1, for another Lockstep
     #[command(hide = true)]
     Wasi { module: std::path::PathBuf },
     /// Host the compilers that are linked in, for another Lockstep
     #[command(hide = true)]
     Worker,
+}
+
+fn examples(command: &str, arguments: &[&str]) -> String {
+    let line = |arguments: &&str| {
+        format!("\n  {}", itertools::join(["lockstep", command, arguments].iter().filter(|it| !it.is_empty()), " "))
+    };
+    format!("Examples:{}", arguments.iter().map(line).collect::<String>())
 }
 
 /// How a command ended. The greatest of a command's results is its own.
@@ -84,6 +131,11 @@ impl Status {
 }
 
 impl Cli {
+    /// The exit code that takes the place of 2.
+    pub fn code_for_bad_input(&self) -> u8 {
+        if matches!(self.command, Command::Check { git_bisect: true, .. }) { 125 } else { Status::BadInput.code() }
+    }
+
     /// Runs the command.
     pub fn run(self) -> anyhow::Result<Status> {
         let thread = std::thread::Builder::new().stack_size(crate::campaign::STACK_SIZE).spawn(|| self.dispatch())?;
@@ -99,13 +151,23 @@ impl Cli {
         let context = || Context::new(self.options);
         match self.command {
             Command::Fuzz(arguments) => fuzz::run(&arguments, &mut context()?),
-            Command::Check(arguments) => check::run(&arguments, &mut context()?),
+            Command::Check { arguments, .. } => check::run(&arguments, &mut context()?),
             Command::Eval(arguments) => eval::run(&arguments, &mut context()?),
             Command::Equiv(arguments) => equiv::run(&arguments, &context()?),
             Command::Reduce(arguments) => reduce::run(&arguments, &mut context()?),
             Command::Fmt(arguments) => fmt::run(&arguments, &context()?),
             Command::Replay(arguments) => replay::run(&arguments, &mut context()?),
             Command::Rules(arguments) => rules::run(&arguments, &mut context()?),
+            Command::Gate(arguments) => gate::run(&arguments, &mut context()?),
+            Command::Accept(arguments) => accept::run(&arguments, &context()?),
+            Command::Merge(arguments) => report::merge(&arguments, &context()?),
+            Command::Report(arguments) => report::run(&arguments, &context()?),
+            Command::Bisect(arguments) => bisect::run(&arguments, &mut context()?),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "lockstep", &mut script);
+                context::write_out(&String::from_utf8(script)?).map(|()| Status::Clean)
+            }
             Command::Targets => targets::run(&mut context()?),
             Command::Setup(arguments) => setup::run(&arguments, &context()?),
             Command::Wasi { module } => lockstep_targets::go::wasi::run(&module).map(|()| Status::Clean),

@@ -2,10 +2,11 @@
 
 use super::Subject;
 use super::directed::mode;
-use crate::compare::{Comparison, compare};
+use crate::compare::{Comparison, compare, stored};
+use crate::triage::Reduced;
 use itertools::Itertools;
 use lockstep_generate::{STEPS, Sample};
-use lockstep_interp::Trial;
+use lockstep_interp::{Judgement, Trial};
 use lockstep_reports::{Evidence, Reproducer};
 use lockstep_rules::{Checker, Counterexample, Rule, Verdict};
 use lockstep_targets::{Isolation, Job, Sessions};
@@ -31,6 +32,9 @@ pub enum Reach {
         evidence: Box<Evidence>,
         /// The program.
         reproducer: Option<Reproducer>,
+        /// The same, to be filed as a finding.
+        #[serde(skip)]
+        failure: Box<Reduced>,
     },
     /// No program did. One that was not tried still may.
     Latent {
@@ -95,10 +99,13 @@ impl Subject {
                 return Ok(Some(Reach::Confirmed {
                     target: self.entry.label.clone(),
                     evidence: Box::new(Evidence { mode: None, ..comparison.evidence(target, trial) }),
-                    reproducer: reproducer.map(|it| Reproducer {
-                        file_name: it.file_name,
-                        command: it.command,
-                        text: it.text,
+                    reproducer: reproducer.map(stored),
+                    failure: Box::new(Reduced {
+                        sample: Sample { program: trial.program.clone(), inputs },
+                        comparison: Comparison {
+                            judgement: Judgement { row: 0, ..comparison.judgement.clone() },
+                            ..(*comparison).clone()
+                        },
                     }),
                 }));
             }
@@ -111,7 +118,7 @@ impl Subject {
 impl Display for Reach {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Reach::Confirmed { target, evidence, reproducer } if f.alternate() => {
+            Reach::Confirmed { target, evidence, reproducer, .. } if f.alternate() => {
                 let lines = reproducer.iter().flat_map(|reproducer| reproducer.text.lines());
                 write!(f, "confirmed on {target}\n{evidence}{}", lines.map(|line| format!("  | {line}")).format("\n"))
             }

@@ -16,6 +16,7 @@ pub enum Isolation {
 
 /// Starts each target when it is first used, and keeps it until dropped.
 pub struct Sessions {
+    isolation: Isolation,
     worker: Option<Worker>,
     running: FxHashMap<String, Box<dyn Session>>,
 }
@@ -24,7 +25,12 @@ impl Sessions {
     /// No target is started yet.
     pub fn new(isolation: &Isolation) -> Sessions {
         let worker = if let Isolation::Worker(executable) = isolation { Some(Worker::new(executable)) } else { None };
-        Sessions { worker, running: FxHashMap::default() }
+        Sessions { isolation: isolation.clone(), worker, running: FxHashMap::default() }
+    }
+
+    /// Sessions of the same kind that share no process with these.
+    pub fn fresh(&self) -> Sessions {
+        Sessions::new(&self.isolation)
     }
 
     /// Compiles and runs each job on a target.

@@ -14,6 +14,9 @@ use crate::solver::Answer;
 /// The format's version is in the name, so that versions share a folder without reading each other's files.
 const FILE_NAME: &str = "answers-v1.jsonl";
 
+/// A larger file is begun again. The answers for a whole tree take about a hundredth of this.
+const MAX_SIZE: u64 = 64 << 20;
+
 #[derive(Default)]
 pub(crate) struct Cache {
     answers: RwLock<FxHashMap<String, Answer>>,
@@ -30,6 +33,7 @@ impl Cache {
         let path = folder.join(FILE_NAME);
         let opened = std::fs::create_dir_all(folder)
             .and_then(|()| OpenOptions::new().create(true).append(true).open(&path))
+            .and_then(|file| if file.metadata()?.len() > MAX_SIZE { file.set_len(0).map(|()| file) } else { Ok(file) })
             .and_then(|file| Ok((file, std::fs::read(&path)?)));
         let (file, content) = opened.map_err(|cause| Error::file(&path, cause))?;
         // A line that an interrupted run left unfinished is only an answer to find again.

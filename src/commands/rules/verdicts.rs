@@ -3,7 +3,7 @@
 use super::{Arguments, Context, Status, Work, progress, subjects};
 use crate::commands::source::read_text;
 use crate::rules::confirm::{Reach, confirm};
-use crate::rules::{built_in_known_rules, z3};
+use crate::rules::z3;
 use itertools::Itertools;
 use lockstep_rules::{Checker, KnownIssue, KnownIssues, Report, Summary, Verdict};
 use serde::Serialize;
@@ -25,7 +25,7 @@ struct Line<'a> {
 pub fn run(work: &Work, arguments: &Arguments, context: &mut Context) -> anyhow::Result<Status> {
     let known = match &arguments.known_rules {
         Some(path) => KnownIssues::parse(path, &read_text(path)?)?,
-        None => built_in_known_rules(),
+        None => context.known_rules()?,
     };
     let solver = arguments.prove.then(|| z3::start(arguments.time_limit)).transpose()?;
     let checker = solver.iter().fold(Checker::new(&work.tree), Checker::proving);

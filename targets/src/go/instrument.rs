@@ -17,6 +17,9 @@ use std::time::Duration;
 /// Starts each line that names a rule.
 pub const FIRED: &str = "fired ";
 
+/// How many instrumented compilers are kept.
+const CACHED: usize = 4;
+
 const PACKAGE: &str = "cmd/compile/internal/ssa";
 
 /// The instrumented compiler of this tree, from the cache if the tree's rules and its compiler are as they were.
@@ -24,14 +27,14 @@ pub fn build(toolchain: &Toolchain) -> anyhow::Result<PathBuf> {
     let files = instrumented_files(&toolchain.root.join("src").join(PACKAGE))?;
     let mut digest = Sha256::new_with_prefix(fs::read(toolchain.command("compile", &VARIANTS[0]).get_program())?);
     files.values().for_each(|text| digest.update(text));
-    let cache = install::cache()?.join("go-instrumented");
-    let compiler = cache.join(format!("compile-{:.16x}", digest.finalize()));
+    let name = format!("{:.16x}", digest.finalize());
+    let held = super::shelf::take(&install::cache()?.join("go-instrumented"), &name, CACHED - 1)?;
+    let (cache, compiler) = (&held.path, held.path.join("compile"));
     if compiler.exists() {
         return Ok(compiler);
     }
 
-    fs::create_dir_all(&cache).with_context(|| format!("cannot create {}", cache.display()))?;
-    let (folder, mut overlay) = (tempfile::tempdir_in(&cache)?, BTreeMap::new());
+    let (folder, mut overlay) = (tempfile::tempdir_in(cache)?, BTreeMap::new());
     for (index, (original, text)) in files.iter().enumerate() {
         let copy = folder.path().join(format!("{index}.go"));
         fs::write(&copy, text)?;

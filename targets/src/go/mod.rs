@@ -8,6 +8,7 @@ mod library;
 mod package;
 mod probe;
 mod session;
+mod shelf;
 mod spelling;
 mod structure;
 mod syntax;

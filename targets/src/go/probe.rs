@@ -4,6 +4,7 @@ use super::function::write;
 use super::instrument::{self, FIRED};
 use super::package::Package;
 use super::session::Imports;
+use super::shelf::{Scratch, scratch};
 use super::spelling::{Passing, Spelling};
 use super::toolchain::{Toolchain, run};
 use super::variant::Variant;
@@ -14,7 +15,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
-use tempfile::TempDir;
 
 const BUILD_LIMIT: Duration = Duration::from_secs(60);
 
@@ -41,7 +41,7 @@ pub struct Trace {
 
 /// A run of the compiler, and the folder in which it left its dumps.
 struct Compilation {
-    folder: TempDir,
+    folder: Scratch,
     output: String,
     succeeded: bool,
 }
@@ -102,7 +102,7 @@ impl Probe {
             Some(write(job.program, &format!("f{index}"), spelling, self.toolchain.minor()).ok()?.text)
         };
         let package = Package::new(jobs.iter().enumerate().filter_map(source).collect());
-        let folder = tempfile::Builder::new().prefix("lockstep-go-").tempdir()?;
+        let folder = scratch()?;
         fs::write(folder.path().join("main.go"), &package.text)?;
         fs::write(folder.path().join("importcfg"), self.import_configuration(package.imports)?)?;
         compiler.current_dir(folder.path()).env("GOMAXPROCS", "1");

@@ -37,7 +37,7 @@ pub struct Running {
 
 impl Session for Running {
     fn run(&mut self, jobs: &[Job]) -> anyhow::Result<Vec<Execution>> {
-        let folder = tempfile::Builder::new().prefix("lockstep-go-").tempdir()?;
+        let folder = super::shelf::scratch()?;
         split_on_failure(jobs, &mut |jobs| self.run_together(folder.path(), jobs))
     }
 }

@@ -1,15 +1,22 @@
 //! One Go tree. It is only ever read: everything that it builds goes to Lockstep's own cache.
 
 use super::install;
+use super::shelf::{self, Held};
 use super::variant::Variant;
 use crate::Failure;
 use crate::process::Process;
 use anyhow::{Context, ensure};
+use sha2::{Digest, Sha256};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
+use std::sync::Arc;
 use std::time::Duration;
 
-const OLDEST_MINOR: u32 = 13;
+pub const OLDEST_MINOR: u32 = 13;
+
+/// How many compilers' builds of the standard library are kept.
+const CACHED_COMPILERS: usize = 8;
 
 /// A Go release, or a development tree.
 #[derive(Clone, Debug)]
@@ -20,6 +27,7 @@ pub struct Toolchain {
     pub version: String,
     tools: PathBuf,
     cache: PathBuf,
+    builds: Arc<Held>,
 }
 
 /// The numbers in a version.
@@ -46,8 +54,10 @@ impl Toolchain {
         let output = String::from_utf8(output.with_context(|| format!("cannot run {}", go.display()))?.stdout)?;
         let (root, tools) =
             output.trim_end().split_once('\n').with_context(|| format!("{} does not know its GOROOT", go.display()))?;
-        let toolchain =
-            Toolchain { version: read_version(root.as_ref())?, root: root.into(), tools: tools.into(), cache };
+        let version = read_version(root.as_ref())?;
+        let name = format!("{version}-{}", identity(&Path::new(tools).join("compile"))?);
+        let builds = Arc::new(shelf::take(&cache.join("go-builds"), &name, CACHED_COMPILERS - 1)?);
+        let toolchain = Toolchain { version, root: root.into(), tools: tools.into(), cache, builds };
         ensure!(
             toolchain.minor() >= OLDEST_MINOR,
             "Go {} is older than 1.{OLDEST_MINOR}; run `lockstep setup go`",
@@ -66,7 +76,7 @@ impl Toolchain {
         let mut command = Command::new(if tool == "go" { self.root.join("bin/go") } else { self.tools.join(tool) });
         command.env_clear().envs(variant.environment()).env("GOROOT", &self.root);
         command
-            .env("GOCACHE", self.cache.join("go-build"))
+            .env("GOCACHE", &self.builds.path)
             .env("GOPATH", self.cache.join("go-path"))
             .env("TMPDIR", std::env::temp_dir());
         command.envs([
@@ -103,6 +113,15 @@ impl Toolchain {
 /// Runs a tool to its end. Gives how it ended, and all that it printed.
 pub fn run(command: &mut Command, cpu_limit: Duration) -> anyhow::Result<Result<(ExitStatus, String), Failure>> {
     Process::spawn(command)?.finish(cpu_limit)
+}
+
+/// Go's cache tells released compilers apart by their version alone, so one that was rebuilt needs a cache of its own.
+/// An executable's build ID is near its start.
+fn identity(compiler: &Path) -> anyhow::Result<String> {
+    let mut start = Vec::new();
+    let read = std::fs::File::open(compiler).and_then(|file| file.take(1 << 16).read_to_end(&mut start));
+    read.with_context(|| format!("cannot read {}", compiler.display()))?;
+    Ok(format!("{:.12x}", Sha256::digest(start)))
 }
 
 fn read_version(root: &Path) -> anyhow::Result<String> {

@@ -1,0 +1,126 @@
+//! The records of what a gate checks before it generates programs.
+
+use crate::{BlamedRule, Finding};
+use lockstep_interp::Verdict;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// The results of the stages that are done.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Gate {
+    /// How many stages those are.
+    pub stages: usize,
+    /// The verdicts on the rules of each back end.
+    pub rules: BTreeMap<String, RuleCounts>,
+    /// The rules that are refuted.
+    pub refutations: Vec<Refutation>,
+    /// Each case of the corpus, on each of its targets.
+    pub replayed: Vec<Replayed>,
+    /// The IDs of known issues whose case no longer fails.
+    pub fixed: Vec<String>,
+    /// The conformance sweep.
+    pub sweep: Vec<SweepRow>,
+    /// What was left out, and why.
+    pub unchecked: Vec<String>,
+}
+
+/// What is known of one back end's rules.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RuleCounts {
+    /// How many got each verdict.
+    pub verdicts: BTreeMap<String, usize>,
+    /// How many fired on programs aimed at them, and of how many, if that was measured.
+    pub fired: Option<(usize, usize)>,
+}
+
+/// A rule that is wrong.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Refutation {
+    /// The known issue's ID, or else `rule-` and the fingerprint.
+    pub id: String,
+    /// Whether it is on the list of known refutations.
+    pub known: bool,
+    /// The digest by which that list names a rule.
+    pub fingerprint: String,
+    /// The rule.
+    #[serde(flatten)]
+    pub rule: BlamedRule,
+    /// The values, and the results of both sides.
+    pub counterexample: String,
+    /// Whether a program shows it, in words. Known ones are not tried.
+    pub reach: Option<String>,
+}
+
+/// One case of the corpus on one target.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Replayed {
+    /// The case's path.
+    pub file: String,
+    /// The target's label.
+    pub target: String,
+    /// The verdict.
+    pub verdict: String,
+    /// The finding that it was filed under.
+    pub id: Option<String>,
+    /// Why it was not checked.
+    pub message: Option<String>,
+}
+
+/// What one target does with one op on one type.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SweepRow {
+    /// The op's name.
+    pub op: String,
+    /// The element type of its main operand. `qi8` is a quantized `i8`.
+    #[serde(rename = "type")]
+    pub ty: String,
+    /// The target's label.
+    pub target: String,
+    /// The worst of its programs. It is `unspecified` only if no element was judged.
+    pub verdict: Verdict,
+    /// How many elements were compared.
+    pub checks: u64,
+    /// How many of those were not judged.
+    pub unspecified: u64,
+    /// The greatest error, if the results are floats or quantized.
+    pub worst_ulps: Option<u64>,
+    /// What the compiler said, if it gave no results.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// The IDs of the findings that its failures were filed under.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<String>,
+}
+
+impl Refutation {
+    /// Whether a finding is blamed on this rule's line, so that the two are one cause.
+    pub fn explains(&self, finding: &Finding) -> bool {
+        finding.blamed_rules().iter().any(|rule| rule.is_beside(&self.rule))
+    }
+}
+
+impl Gate {
+    /// Adds what another shard checked.
+    pub fn join(&mut self, other: Gate) {
+        self.stages = self.stages.max(other.stages);
+        self.rules.extend(other.rules);
+        self.refutations.extend(other.refutations);
+        self.replayed.extend(other.replayed);
+        self.fixed.extend(other.fixed);
+        self.sweep.extend(other.sweep);
+        self.unchecked.extend(other.unchecked);
+        self.sort();
+    }
+
+    /// Puts the records in an order that does not depend on which shard made them, and drops those that repeat.
+    pub fn sort(&mut self) {
+        self.refutations.sort_by(|a, b| (&a.rule, &a.id).cmp(&(&b.rule, &b.id)));
+        self.sweep.sort_by(|a, b| (&a.op, &a.ty, &a.target).cmp(&(&b.op, &b.ty, &b.target)));
+        self.replayed.sort();
+        self.fixed.sort();
+        self.unchecked.sort();
+        self.refutations.dedup();
+        self.fixed.dedup();
+        self.unchecked.dedup();
+    }
+}

@@ -1,0 +1,72 @@
+//! Enters the results of each batch in a campaign's books.
+
+use super::batch::{Claims, Report};
+use super::{Campaign, Tell};
+use crate::books::{Books, Stage};
+use lockstep_reports::TargetSummary;
+use lockstep_targets::Sessions;
+use lockstep_targets::catalog::Entry;
+
+const MAX_COLD_STARTS: usize = 2;
+
+pub struct Clerk<'a, 'b> {
+    pub campaign: &'a Campaign<'a>,
+    pub books: &'a mut Books<'b>,
+    pub sessions: Sessions,
+    pub claims: &'a Claims,
+}
+
+impl Clerk<'_, '_> {
+    pub fn file(&mut self, batch: u64, reports: Vec<Report>, tell: &mut Tell) -> anyhow::Result<()> {
+        self.books.ledger.place = Stage::Fuzz.at(batch);
+        self.books.run.summary.programs += reports.first().map_or(0, |report| report.verdicts.len() as u64);
+        for report in reports {
+            self.count(&report);
+            let entry = &self.campaign.targets[report.target];
+            for reduced in &report.reduced {
+                let (signature, others) = (reduced.comparison.signature(), self.others());
+                let ledger = &mut self.books.ledger;
+                let filed = ledger.file_like(signature.as_deref(), &mut self.sessions, entry, reduced, &others)?;
+                if let Some(signature) = signature.filter(|_| ledger.findings[filed.index].flaky) {
+                    // The next such crash may be one that repeats.
+                    let mut claims = self.claims.lock().expect("no thread panics while it holds the lock");
+                    claims.remove(&(report.target, signature));
+                }
+                if filed.is_first {
+                    tell(self.books, false)?;
+                }
+            }
+            for signature in &report.repeats {
+                let ledger = &mut self.books.ledger;
+                let filed = ledger.count(entry, signature).or_else(|| ledger.count_flaky(entry, signature));
+                self.books.run.summary.unexamined += u64::from(filed.is_none());
+            }
+        }
+        self.books.run.summary.list(&self.books.ledger.findings);
+        self.books.run.progress.get_or_insert_default().next_batch = batch + 1;
+        tell(self.books, true)
+    }
+
+    fn count(&mut self, report: &Report) {
+        let run = &mut self.books.run;
+        let totals = &mut run.summary.targets[report.target];
+        report.verdicts.iter().for_each(|&verdict| *totals.programs.entry(verdict).or_default() += 1);
+        totals.checks += report.tally;
+        run.summary.checks += report.tally.checks();
+        run.summary.unexamined += report.unexamined as u64;
+        let exercised = run.exercised.entry(totals.target.clone()).or_default();
+        report.exercised.iter().for_each(|(op, count)| *exercised.entry(op.clone()).or_default() += count);
+    }
+
+    /// The targets to try a new finding on. A first build can take many seconds, so against the clock only a few
+    /// targets are started just for that.
+    fn others(&self) -> Vec<Entry> {
+        let is_warm = |&(entry, totals): &(&Entry, &TargetSummary)| {
+            entry.target.compiler().is_linked_in || !totals.programs.is_empty()
+        };
+        let all = self.campaign.targets.iter().zip(&self.books.run.summary.targets);
+        let is_hurried = self.campaign.deadline.is_some();
+        let takes_all = !is_hurried || all.clone().filter(|target| !is_warm(target)).count() <= MAX_COLD_STARTS;
+        all.filter(|target| takes_all || is_warm(target)).map(|(entry, _)| entry.clone()).collect()
+    }
+}

@@ -1,0 +1,128 @@
+//! `lockstep accept`.
+
+use super::source::read_text;
+use super::{Context, Status};
+use anyhow::{Context as _, bail, ensure};
+use itertools::Itertools;
+use lockstep_reports::{Finding, Issue, KnownIssues, Record, Refutation, RunFolder, Symptom};
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A finding's folder, or the ID of a finding or a refuted rule in the run
+    #[arg(value_name = "FINDING")]
+    finding: PathBuf,
+    /// What is wrong
+    #[arg(long, value_name = "TEXT", required_unless_present = "link")]
+    reason: Option<String>,
+    /// The upstream report
+    #[arg(long, value_name = "URL")]
+    link: Option<String>,
+    /// The folder of the run, for an ID
+    #[arg(long, value_name = "DIR", default_value = "lockstep-out")]
+    run: PathBuf,
+}
+
+pub fn run(arguments: &Arguments, context: &Context) -> anyhow::Result<Status> {
+    let (given, id) = (&arguments.finding, arguments.finding.to_string_lossy());
+    let folder = match given.parent().filter(|_| given.is_file()) {
+        Some(parent) => parent.into(),
+        None if given.is_dir() => given.clone(),
+        None => arguments.run.join("findings").join(given),
+    };
+    let finding = folder.exists().then(|| RunFolder::read_finding(&folder)).transpose()?;
+    let run = RunFolder::read(&if finding.is_some() { folder.join("../..") } else { arguments.run.clone() });
+    let refutations = run.ok().and_then(|(run, _)| run.gate).unwrap_or_default().refutations;
+    let named = refutations.iter().find(|refutation| refutation.id == id);
+    // A rule and the finding that is blamed on it are one cause.
+    let belongs = |it: &&Refutation| {
+        finding.as_ref().is_some_and(|finding| it.explains(finding))
+            || named.is_some_and(|named| named.rule.is_beside(&it.rule))
+    };
+    let rules = refutations.iter().filter(|it| !it.known).filter(belongs).collect_vec();
+    match &finding {
+        Some(finding) => accept_finding(finding, arguments, context)?,
+        None if rules.is_empty() => bail!("there is no new finding `{id}` in {}", arguments.run.display()),
+        None => {}
+    }
+    if !rules.is_empty() {
+        accept_rules(
+            finding.as_ref().map_or(&id, |finding| &finding.id),
+            &rules,
+            finding.is_some(),
+            arguments,
+            context,
+        )?;
+    }
+    Ok(Status::Clean)
+}
+
+/// Copies its cases into the corpus, and gives each the narrowest entry that matches it.
+fn accept_finding(finding: &Finding, arguments: &Arguments, context: &Context) -> anyhow::Result<()> {
+    let Finding { id, verdict, compiler_version: version, .. } = finding;
+    ensure!(!finding.flaky, "{id} is flaky: its case would not fail in the corpus");
+    ensure!(context.known_issues()?.issues.iter().all(|issue| issue.id != *id), "{id} is a known issue already");
+    let targets = context.selector.named(&finding.failing)?.iter().map(|it| it.target.name().to_owned()).collect_vec();
+    let (text, rule) =
+        ([&finding.case].into_iter().chain(&finding.variations).join("\n// -----\n\n"), finding.blamed_rules());
+    let mut issues = Vec::new();
+    for case in lockstep_interp::parse(&text) {
+        let (program, message) = (&case?.program, finding.evidence.message.as_deref());
+        let symptom = Symptom { target: "", version, verdict: *verdict, message, program, values: "" };
+        let mut issue = Issue::narrowest(id, &symptom, &targets, rule.iter().exactly_one().ok());
+        (issue.reason, issue.link) = (arguments.reason.clone().unwrap_or_default(), arguments.link.clone());
+        issues.push(issue);
+    }
+    let (list, compiler) = (context.known_file(), targets[0].split('/').next().unwrap_or_default());
+    let listed = extended(&list, &issues)?;
+    KnownIssues::parse(&listed, &list.display().to_string())?;
+    let case = context.configuration.corpus().join(compiler).join(format!("{id}.mlir"));
+    replace(&case, &text)?;
+    replace(&list, &listed)?;
+    let record = Record {
+        id: Some(id.clone()),
+        known: Some(true),
+        file: Some(case.display().to_string()),
+        ..Record::new(verdict)
+    };
+    context.print(&record, format_args!("wrote {}, and listed it in {}\n", case.display(), list.display()))
+}
+
+fn accept_rules(
+    id: &str,
+    rules: &[&Refutation],
+    is_confirmed: bool,
+    arguments: &Arguments,
+    context: &Context,
+) -> anyhow::Result<()> {
+    let issue = lockstep_rules::KnownIssue {
+        id: id.into(),
+        status: if is_confirmed { lockstep_rules::Status::Confirmed } else { lockstep_rules::Status::Latent },
+        reason: arguments.reason.clone().unwrap_or_default(),
+        upstream: arguments.link.iter().cloned().collect(),
+        rules: rules.iter().map(|rule| rule.fingerprint.clone()).collect(),
+    };
+    ensure!(context.known_rules()?.issues.iter().all(|known| known.id != id), "{id} is a known issue already");
+    let list = context.known_rules_file();
+    replace(&list, &extended(&list, &[issue])?)?;
+    let record = Record { id: Some(id.into()), known: Some(true), ..Record::new("refuted") };
+    context.print(&record, format_args!("listed {}:{} in {}\n", rules[0].rule.file, rules[0].rule.line, list.display()))
+}
+
+/// The text of a list with more entries. What is there stays as it was written.
+fn extended(list: &Path, issues: &[impl Serialize]) -> anyhow::Result<String> {
+    let before = if list.exists() { read_text(list)? } else { "version = 1".into() };
+    Ok(format!("{}\n\n{}", before.trim_end(), toml::to_string(&BTreeMap::from([("issue", issues)]))?))
+}
+
+fn replace(path: &Path, text: &str) -> anyhow::Result<()> {
+    let attempt = || {
+        let unfinished = path.with_extension("unfinished");
+        std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+        std::fs::write(&unfinished, text)?;
+        std::fs::rename(unfinished, path)
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}
