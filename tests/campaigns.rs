@@ -4,23 +4,10 @@ mod common;
 
 use common::{Folder, Output};
 use itertools::Itertools;
-use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
 const LINKED_IN: [&str; 4] = ["-t", "cranelift/*", "-t", "wasmtime/*"];
-
-fn files(folder: &Folder, name: &str) -> BTreeMap<String, String> {
-    let files = walkdir::WalkDir::new(folder.path(name))
-        .into_iter()
-        .map(Result::unwrap)
-        .filter(|entry| entry.file_type().is_file());
-    files
-        .map(|file| {
-            (file.path().strip_prefix(folder.path(name)).unwrap().display().to_string(), folder.read(file.path()))
-        })
-        .collect()
-}
 
 #[test]
 fn a_run_finds_only_known_issues_and_is_the_same_with_any_number_of_jobs() {
@@ -35,7 +22,7 @@ fn a_run_finds_only_known_issues_and_is_the_same_with_any_number_of_jobs() {
             .stdout
     });
     assert_eq!(one, three);
-    assert_eq!(files(&folder, "1"), files(&folder, "3"));
+    assert_eq!(folder.files("1"), folder.files("3"));
 
     let summary = folder.json("1/summary.json");
     assert_eq!(summary["programs"], 1500);

@@ -3,7 +3,7 @@
 
 mod common;
 
-use common::{Folder, Output};
+use common::{Folder, Output, goroot};
 use lockstep::rules::harness::RuleHarness;
 use lockstep::rules::meanings::Evidence;
 use lockstep::rules::{Subject, built_in_known_rules, open_tree};
@@ -15,10 +15,6 @@ use serde_json::Value;
 
 const RIGHT: &str = "(SUB x (NEG y)) => (ADD x y)\n";
 const WRONG: &str = "(SUB x (NEG y)) => (SUB y x)\n";
-
-fn goroot() -> String {
-    std::env::var("LOCKSTEP_TEST_GOROOT").expect("LOCKSTEP_TEST_GOROOT names the GOROOT of Go 1.26.3")
-}
 
 fn own_file(name: &str) -> String {
     format!("{}/src/cmd/compile/internal/ssa/_gen/{name}", goroot())

@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Folder, in_repository};
+use common::{Folder, goroot, in_repository};
 use lockstep::lowering::{Lowering, Obstacle};
 use lockstep_interp::{Lowered, MAX_STEPS, Trial, contract, parse};
 
@@ -35,10 +35,6 @@ fn npy(values: &[f32]) -> Vec<u8> {
     let header = format!("{{'descr': '<f4', 'fortran_order': False, 'shape': ({},), }}\n", values.len());
     let data: Vec<_> = values.iter().flat_map(|value| value.to_le_bytes()).collect();
     [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), &data].concat()
-}
-
-fn goroot() -> String {
-    std::env::var("LOCKSTEP_TEST_GOROOT").expect("scripts/test sets LOCKSTEP_TEST_GOROOT")
 }
 
 #[test]

@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each test file uses its own part of this")]
 
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
@@ -18,6 +19,10 @@ pub struct Output {
 
 pub fn in_repository(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+pub fn goroot() -> String {
+    std::env::var("LOCKSTEP_TEST_GOROOT").expect("scripts/test sets LOCKSTEP_TEST_GOROOT")
 }
 
 impl Folder {
@@ -41,6 +46,15 @@ impl Folder {
 
     pub fn json(&self, name: &str) -> Value {
         serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    /// The text of every file below a folder, by its path in it.
+    pub fn files(&self, name: &str) -> BTreeMap<PathBuf, String> {
+        let files = walkdir::WalkDir::new(self.path(name)).into_iter().map(|entry| entry.unwrap().into_path());
+        files
+            .filter(|it| it.is_file())
+            .map(|it| (it.strip_prefix(self.path(name)).unwrap().into(), self.read(it)))
+            .collect()
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
