@@ -1,6 +1,6 @@
 //! Runs trials on a target and judges what comes back.
 
-use lockstep_interp::{Judgement, Liberties, Tally, Trial, Verdict};
+use lockstep_interp::{Judgement, Liberties, Measures, Tally, Trial, Verdict, has_tensors};
 use lockstep_ir::Outcome;
 use lockstep_reports::{Difference, Evidence, Shown, signature};
 use lockstep_targets::{Execution, Failure, Job, Sessions, Target};
@@ -14,10 +14,14 @@ pub struct Comparison {
     pub mode: usize,
     /// The outcome on the judgement's row, or why there is none.
     pub actual: Result<Outcome, Failure>,
+    /// Figures about the elements of the results.
+    pub measures: Measures,
+    /// Whether it is a tensor compiler that ended without a word. Its faults are many, and only their ops tell them apart.
+    is_silent: bool,
 }
 
 impl Comparison {
-    fn new(trial: &Trial, mode: usize, execution: Execution) -> Comparison {
+    fn new(trial: &Trial, mode: usize, execution: Execution, is_measured: bool) -> Comparison {
         let judgement = match &execution {
             Ok(results) => trial.judge(results),
             Err(failure) => Judgement {
@@ -27,7 +31,14 @@ impl Comparison {
                 liberties: Liberties::default(),
             },
         };
-        Comparison { mode, actual: execution.map(|results| results.outcome(judgement.row)), judgement }
+        let measures = execution.as_ref().ok().filter(|_| is_measured).map(|results| trial.measure(results));
+        let is_silent = match &execution {
+            Err(Failure::Crash(message)) => message.trim_end_matches(char::is_numeric).ends_with("killed by signal "),
+            execution => matches!(execution, Err(Failure::Timeout)),
+        };
+        let is_silent = is_silent && has_tensors(&trial.program);
+        let actual = execution.map(|results| results.outcome(judgement.row));
+        Comparison { mode, actual, judgement, measures: measures.unwrap_or_default(), is_silent }
     }
 
     /// The verdict.
@@ -40,9 +51,9 @@ impl Comparison {
         self.actual.as_ref().err().filter(|failure| **failure != Failure::RefusedTwin).map(Failure::to_string)
     }
 
-    /// What tells one crash or refusal from another. A wrong result has none.
+    /// What tells one crash or refusal from another. A wrong result has none, and nor has a silent end.
     pub fn signature(&self) -> Option<String> {
-        self.message().map(|message| signature(&message))
+        self.message().filter(|_| !self.is_silent).map(|message| signature(&message))
     }
 
     /// Whether both may be the same fault. What is inaccurate in one op can be plainly wrong after the next.
@@ -80,16 +91,36 @@ fn verdict_of(failure: &Failure) -> Verdict {
     }
 }
 
-/// Runs each trial in the mode beside it, all in one batch.
+/// A mode for a generated program. The other modes of a tensor compiler only ask for a refusal, so they are rare.
+pub fn random_mode(target: &dyn Target, random: usize) -> usize {
+    let is_plain = !target.compiler().dialects.is_empty() && !(random / 2).is_multiple_of(16);
+    if is_plain { 0 } else { random % target.modes().len() }
+}
+
+/// Runs each trial in the mode beside it, all in one batch. Only tensor programs are measured.
 pub fn compare(
     sessions: &mut Sessions,
     target: &dyn Target,
     runs: &[(&Trial, usize)],
 ) -> anyhow::Result<Vec<Comparison>> {
+    compare_measuring(sessions, target, runs, |trial| has_tensors(&trial.program))
+}
+
+/// The same, with [measures](Comparison::measures) of the trials that are asked for.
+pub fn compare_measuring(
+    sessions: &mut Sessions,
+    target: &dyn Target,
+    runs: &[(&Trial, usize)],
+    is_measured: fn(&Trial) -> bool,
+) -> anyhow::Result<Vec<Comparison>> {
     let jobs: Vec<_> =
         runs.iter().map(|&(trial, mode)| Job { program: &trial.program, inputs: &trial.inputs, mode }).collect();
     let executions = sessions.run(target, &jobs)?;
-    Ok(runs.iter().zip(executions).map(|(&(trial, mode), execution)| Comparison::new(trial, mode, execution)).collect())
+    Ok(runs
+        .iter()
+        .zip(executions)
+        .map(|(&(trial, mode), execution)| Comparison::new(trial, mode, execution, is_measured(trial)))
+        .collect())
 }
 
 /// Runs trials in every mode. Gives the first comparison with the worst verdict, with the counts of all, and its trial.

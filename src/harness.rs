@@ -1,11 +1,12 @@
 //! What the `cargo fuzz` targets do with their bytes.
 
-use crate::compare::compare;
+use crate::compare::{compare, random_mode};
 use crate::ledger::Ledger;
 use crate::selection::Selector;
 use crate::triage::reduce;
+use crate::vocabularies;
 use itertools::Itertools;
-use lockstep_generate::{STEPS, Sample, Vocabulary, inputs_for};
+use lockstep_generate::{STEPS, Sample, TensorVocabulary, Vocabulary, inputs_for};
 use lockstep_interp::{Ops, Trial, contract, has_tensors, parse};
 use lockstep_ir::{Call, Case};
 use lockstep_reports::{Finding, KnownIssues};
@@ -17,6 +18,7 @@ use std::collections::HashSet;
 pub struct Decoder {
     compiler: &'static str,
     vocabulary: Vocabulary,
+    tensors: Vec<TensorVocabulary>,
 }
 
 impl Decoder {
@@ -24,18 +26,22 @@ impl Decoder {
     pub fn new(entry: &Entry) -> Decoder {
         Decoder {
             compiler: entry.target.compiler().name,
-            vocabulary: Vocabulary::new(|program| entry.target.can_express(program)),
+            vocabulary: vocabularies::scalar(&*entry.target),
+            tensors: vocabularies::supported(entry.target.compiler()),
         }
     }
 
-    /// The decoder for `cranelift` or `wasmtime`.
+    /// The decoder for a compiler such as `cranelift` or `litert`.
     pub fn for_compiler(name: &str) -> anyhow::Result<Decoder> {
         Ok(Decoder::new(&catalog::matching(&catalog::all(&Default::default()), &format!("{name}/*"))?[0]))
     }
 
     /// The program and its inputs.
     pub fn sample(&self, bytes: &[u8]) -> Sample {
-        Sample::from_bytes(&self.vocabulary, bytes)
+        if self.tensors.is_empty() {
+            return Sample::from_bytes(&self.vocabulary, bytes);
+        }
+        vocabularies::choose(&self.tensors, bytes.last().copied().unwrap_or(0).into()).sample(bytes)
     }
 
     /// The same as a case.
@@ -83,7 +89,7 @@ impl Harness {
         {
             let variants = variants.collect_vec();
             let entry = variants[choice % variants.len()];
-            let mode = choice / variants.len() % entry.target.modes().len();
+            let mode = random_mode(&*entry.target, choice / variants.len());
             let comparison = compare(&mut self.sessions, &*entry.target, &[(&trial, mode)])?.remove(0);
             let crash = (entry.label.clone(), comparison.signature());
             if !comparison.verdict().is_finding() || self.known_crashes.contains(&crash) {

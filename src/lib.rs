@@ -13,7 +13,9 @@ pub mod ledger;
 pub mod lowering;
 pub mod rules;
 pub mod selection;
+pub mod sweep;
 pub mod triage;
+pub mod vocabularies;
 
 use lockstep_reports::KnownIssues;
 

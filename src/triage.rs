@@ -4,7 +4,7 @@ use crate::compare::{Comparison, compare};
 use itertools::Itertools;
 use lockstep_generate::Sample;
 use lockstep_generate::reduce::Reduction;
-use lockstep_interp::{MAX_STEPS, Trial, Verdict};
+use lockstep_interp::{MAX_STEPS, Trial, Verdict, has_tensors};
 use lockstep_targets::{Sessions, Target};
 
 /// Each candidate that hangs costs seconds, so a hang is reduced only this far.
@@ -38,7 +38,9 @@ pub fn reduce(
     let mut all = Vec::new();
     for &(trial, comparison) in failures {
         let reduction = Reduction::new(trial, failing_row(sessions, target, trial, comparison)?, compiler.contract);
-        all.push(Progress { reduction, comparison: comparison.clone(), rounds: 0 });
+        let mut progress = Progress { reduction, comparison: comparison.clone(), rounds: 0 };
+        progress.aim();
+        all.push(progress);
     }
     loop {
         let propose = |progress: &mut Progress| match progress.comparison.verdict() {
@@ -64,6 +66,7 @@ pub fn reduce(
             }
             if let Some(chosen) = progress.reduction.adopt(located.into_iter()) {
                 progress.comparison = failed[chosen].1.clone();
+                progress.aim();
             }
             progress.rounds += 1;
         }
@@ -77,7 +80,9 @@ fn failing_row(
     trial: &Trial,
     comparison: &Comparison,
 ) -> anyhow::Result<usize> {
-    if !matches!(comparison.verdict(), Verdict::Crash | Verdict::Timeout) {
+    // A tensor kernel may refuse a value.
+    let is_refusal = comparison.verdict() == Verdict::Rejected && has_tensors(&trial.program);
+    if !matches!(comparison.verdict(), Verdict::Crash | Verdict::Timeout) && !is_refusal {
         return Ok(comparison.judgement.row);
     }
     // The first row alone is tried first: a crash of the compiler shows on any row.
@@ -97,11 +102,16 @@ impl Progress {
     /// uses, so a tiny candidate with a call is tried in the plainest modes as well.
     fn runs<'a>(&self, trials: &'a [Trial], modes: usize) -> Vec<(&'a Trial, usize)> {
         let with_modes = |trial: &'a Trial| {
-            let is_probe = trial.program.size() <= PROBE_OPS && trial.program.functions.len() > 1;
+            let is_probe =
+                trial.program.size() <= PROBE_OPS && trial.program.functions.len() > 1 && !has_tensors(&trial.program);
             let others = 0..if is_probe { modes.min(PLAINEST_MODES) } else { 0 };
             [self.comparison.mode].into_iter().chain(others).unique().map(move |mode| (trial, mode))
         };
         trials.iter().flat_map(with_modes).collect()
+    }
+
+    fn aim(&mut self) {
+        self.comparison.actual.iter().for_each(|actual| self.reduction.aim(actual));
     }
 
     fn finish(mut self) -> Reduced {

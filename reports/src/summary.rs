@@ -2,7 +2,7 @@
 
 use crate::{Finding, table};
 use itertools::Itertools;
-use lockstep_interp::{Tally, Verdict};
+use lockstep_interp::{Measures, Tally, Verdict};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
@@ -44,6 +44,9 @@ pub struct TargetSummary {
     pub programs: BTreeMap<Verdict, u64>,
     /// The results compared.
     pub checks: Tally,
+    /// The elements of those results that are tensors, and what one tolerance would have made of them.
+    #[serde(default)]
+    pub tensors: Measures,
 }
 
 /// A target that was not checked.
@@ -88,6 +91,7 @@ impl TargetSummary {
     fn join(&mut self, other: TargetSummary) {
         other.programs.into_iter().for_each(|(verdict, count)| *self.programs.entry(verdict).or_default() += count);
         self.checks += other.checks;
+        self.tensors += other.tensors;
     }
 
     /// How many programs got a verdict that `counts`.

@@ -1,11 +1,11 @@
 //! The work on one batch: generate, compare, reduce.
 
 use super::schedule::Batch;
-use crate::compare::{Comparison, compare};
+use crate::compare::{Comparison, compare, random_mode};
 use crate::triage::{Reduced, reduce};
 use itertools::Itertools;
 use lockstep_generate::STEPS;
-use lockstep_interp::{Ops, Tally, Trial, Verdict};
+use lockstep_interp::{Measures, Ops, Tally, Trial, Verdict};
 use lockstep_ir::Dialects;
 use lockstep_targets::Sessions;
 use lockstep_targets::catalog::Entry;
@@ -26,6 +26,7 @@ pub struct Report {
     pub tally: Tally,
     /// How many of the programs that were checked have each op.
     pub exercised: Vec<(String, u64)>,
+    pub measures: Measures,
     pub reduced: Vec<Reduced>,
     /// The signatures of crashes and refusals that were left to an earlier one.
     pub repeats: Vec<String>,
@@ -50,9 +51,9 @@ pub fn run(
         if stops() && !reports.is_empty() {
             break;
         }
-        let (target, modes) = (&*targets[position].target, targets[position].target.modes().len());
-        let runs =
-            trials.iter().map(|(trial, random)| (trial, (*random as u32 as usize + position) % modes)).collect_vec();
+        let target = &*targets[position].target;
+        let mode = |random: u64| random_mode(target, random as u32 as usize + position);
+        let runs = trials.iter().map(|(trial, random)| (trial, mode(*random))).collect_vec();
         let comparisons = compare(sessions, target, &runs)?;
         let failures = runs
             .iter()
@@ -61,19 +62,24 @@ pub fn run(
             .filter(|(_, comparison)| comparison.verdict().is_finding());
         let failures = failures.sorted_by_cached_key(|(trial, _)| trial.program.size());
 
-        let (mut wrong, crashes): (Vec<_>, Vec<_>) = failures.partition(|(_, comparison)| comparison.actual.is_ok());
+        let (mut wrong, crashes): (Vec<_>, Vec<_>) =
+            failures.partition(|(_, comparison)| comparison.signature().is_none());
         let (mut chosen, repeats): (Vec<_>, Vec<_>) =
             crashes.into_iter().partition(|(_, crash)| claim(claims, position, crash, batch.index));
         let unexamined = wrong.len().saturating_sub(MAX_REDUCED_PER_BATCH);
         chosen.extend(wrong.drain(..wrong.len() - unexamined));
 
-        let mut tally = Tally::default();
-        comparisons.iter().for_each(|comparison| tally += comparison.judgement.tally);
+        let (mut tally, mut measures) = (Tally::default(), Measures::default());
+        for comparison in &comparisons {
+            tally += comparison.judgement.tally;
+            measures += comparison.measures;
+        }
         reports.push(Report {
             target: position,
             verdicts: comparisons.iter().map(Comparison::verdict).collect(),
             tally,
             exercised: exercised(&ops, &comparisons),
+            measures,
             reduced: reduce(sessions, target, &chosen)?,
             repeats: repeats.iter().filter_map(|(_, crash)| crash.signature()).collect(),
             unexamined,

@@ -52,6 +52,7 @@ impl Clerk<'_, '_> {
         let totals = &mut run.summary.targets[report.target];
         report.verdicts.iter().for_each(|&verdict| *totals.programs.entry(verdict).or_default() += 1);
         totals.checks += report.tally;
+        totals.tensors += report.measures;
         run.summary.checks += report.tally.checks();
         run.summary.unexamined += report.unexamined as u64;
         let exercised = run.exercised.entry(totals.target.clone()).or_default();

@@ -2,8 +2,9 @@
 //! which thread runs it or when.
 
 use crate::rules::directed::Director;
+use crate::vocabularies;
 use itertools::Itertools;
-use lockstep_generate::{Sample, Sweep, Vocabulary};
+use lockstep_generate::{Sample, Sweep, TensorVocabulary, Vocabulary};
 use lockstep_targets::catalog::Entry;
 use std::collections::HashMap;
 use std::ops::Range;
@@ -19,6 +20,8 @@ pub struct Family {
     vocabulary: Vocabulary,
     sweep: Sweep,
     big_numbers: Sweep,
+    /// One for each of its dialects, if it is a tensor compiler. It then gets no other programs.
+    tensors: Vec<TensorVocabulary>,
     /// Sets of targets that get the same programs, as positions in the campaign's targets.
     groups: Vec<Vec<usize>>,
     batch_size: u64,
@@ -29,10 +32,9 @@ pub struct Family {
 impl Family {
     /// A family for each compiler that has a target among these.
     pub fn all(targets: &[Entry]) -> Vec<Family> {
-        let scalar = targets.iter().filter(|entry| entry.target.compiler().dialects.is_empty());
-        let compilers = scalar.unique_by(|entry| entry.target.compiler().name);
+        let compilers = targets.iter().unique_by(|entry| entry.target.compiler().name);
         let family = |Entry { target, .. }: &Entry| {
-            let (compiler, vocabulary) = (target.compiler(), Vocabulary::new(|program| target.can_express(program)));
+            let (compiler, vocabulary) = (target.compiler(), vocabularies::scalar(&**target));
             let members = targets.iter().positions(|entry| entry.target.compiler().name == compiler.name);
             let groups = if compiler.shares_programs {
                 vec![members.collect()]
@@ -44,6 +46,7 @@ impl Family {
                 sweep,
                 big_numbers,
                 vocabulary,
+                tensors: vocabularies::supported(compiler),
                 groups,
                 batch_size: compiler.batch as u64,
                 directors: HashMap::new(),
@@ -77,11 +80,15 @@ impl Batch<'_> {
     /// A program, and a random number that belongs to it.
     pub fn sample(&self, number: u64) -> (Sample, u64) {
         let mut random = fastrand::Rng::with_seed(fastrand::Rng::with_seed(self.seed ^ number).u64(..));
-        let (Family { vocabulary, sweep, big_numbers, batch_size, .. }, (batches, programs)) =
+        let (Family { vocabulary, sweep, big_numbers, tensors, batch_size, .. }, (batches, programs)) =
             (self.family, BIG_NUMBER_PERIODS);
         let director = self.family.directors.get(&self.targets[0]).filter(|_| number.is_multiple_of(2));
         let sample = if let Some(sample) = director.and_then(|director| director.sample(random.u64(..))) {
             sample
+        } else if !tensors.is_empty() {
+            let (vocabulary, seed) = (vocabularies::choose(tensors, random.usize(..)), random.u64(..));
+            let alone = (number % SWEEP_PERIOD == 1).then(|| vocabulary.any_alone(seed));
+            alone.flatten().unwrap_or_else(|| vocabulary.sample_for(seed))
         } else if number % SWEEP_PERIOD == 1 {
             sweep.sample((self.seed >> 32) + number / SWEEP_PERIOD, random.u64(..))
         } else if number / batch_size % batches == batches - 1 && number % programs == 2 && big_numbers.programs() > 0 {

@@ -17,6 +17,7 @@ mod report;
 mod rules;
 mod setup;
 mod source;
+mod sweep;
 mod targets;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -40,6 +41,9 @@ enum Command {
     /// Generate programs, compare them on each target, and reduce what fails
     #[command(after_help = examples("fuzz", &["", "-t 'go/ppc64*' --time 10m", "--programs 100000 --seed 7 --shard 2/4 --out shard-2"]))]
     Fuzz(fuzz::Arguments),
+    /// Compare each op alone, on each type and target, and measure its error
+    #[command(after_help = examples("sweep", &["-t tf/x86_64/kernels", "-t 'litert/*' --op 'tfl.*' --type qi8"]))]
+    Sweep(sweep::Arguments),
     /// Compare your programs on each target
     #[command(after_help = examples("check", &["case.mlir -t 'cranelift/*'", "model.mlir -t xla/x86_64 --input x.npy", "case.mlir --goroot ~/src/go --git-bisect"]))]
     Check {
@@ -151,6 +155,7 @@ impl Cli {
         let context = || Context::new(self.options);
         match self.command {
             Command::Fuzz(arguments) => fuzz::run(&arguments, &mut context()?),
+            Command::Sweep(arguments) => sweep::run(&arguments, &mut context()?),
             Command::Check { arguments, .. } => check::run(&arguments, &mut context()?),
             Command::Eval(arguments) => eval::run(&arguments, &mut context()?),
             Command::Equiv(arguments) => equiv::run(&arguments, &context()?),

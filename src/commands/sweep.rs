@@ -1,0 +1,111 @@
+//! `lockstep sweep`.
+
+use super::fuzz::duration;
+use super::{Context, Status};
+use crate::ledger::Ledger;
+use crate::sweep::{Conformance, Row, Table};
+use anyhow::Context as _;
+use globset::{Glob, GlobSet};
+use indicatif::{ProgressBar, ProgressStyle};
+use itertools::Itertools;
+use lockstep_interp::Verdict;
+use lockstep_reports::{RunFolder, table};
+use lockstep_targets::Sessions;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Only the ops that match, such as `tf.Log*`; may be repeated
+    #[arg(long = "op", value_name = "GLOB")]
+    ops: Vec<Glob>,
+    /// Only the types that match, such as `f16` or `q*`; may be repeated
+    #[arg(long = "type", value_name = "GLOB")]
+    types: Vec<Glob>,
+    /// Stop after this long, such as `90s` or `10m` [default: at the end]
+    #[arg(long, value_parser = duration)]
+    time: Option<Duration>,
+    /// Decides the shapes, the attributes and the inputs that are not exhaustive
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Only the m-th of n equal parts
+    #[arg(long, value_name = "m/n", value_parser = shard, default_value = "1/1")]
+    shard: (usize, usize),
+    /// Where to write findings and `sweep.json`
+    #[arg(long, value_name = "DIR", default_value = "lockstep-out")]
+    out: PathBuf,
+}
+
+fn shard(text: &str) -> Result<(usize, usize), &'static str> {
+    let parts = text.split_once('/').and_then(|(part, count)| part.parse::<usize>().ok().zip(count.parse().ok()));
+    parts
+        .filter(|&(part, count)| (1..=count).contains(&part))
+        .map(|(part, count)| (part - 1, count))
+        .ok_or("expected m/n, with m from 1 to n")
+}
+
+pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Status> {
+    let (known, selection, folder) =
+        (context.known_issues()?, context.select(&[])?, RunFolder::create(&arguments.out)?);
+    let sweep = Conformance {
+        targets: &selection.ready,
+        seed: arguments.seed,
+        deadline: arguments.time.and_then(|time| Instant::now().checked_add(time)),
+        share: arguments.shard,
+        ops: GlobSet::new(&arguments.ops)?,
+        types: GlobSet::new(&arguments.types)?,
+    };
+    let progress =
+        ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{spinner} {elapsed} {pos} rows")?);
+    let (mut ledger, mut written) = (Ledger::new(&known), 0);
+    let result = sweep.run(&mut Sessions::new(&context.isolation), &mut ledger, &mut |rows, ledger| {
+        progress.inc(rows.len() as u64);
+        let new = &ledger.findings[std::mem::replace(&mut written, ledger.findings.len())..];
+        new.iter().try_for_each(|finding| folder.write_finding(finding))?;
+        rows.iter().try_for_each(|row| progress.suspend(|| context.print(row, line(row))))
+    });
+    progress.finish_and_clear();
+
+    let (result, path) = (result?, arguments.out.join("sweep.json"));
+    ledger.findings.iter().try_for_each(|finding| folder.write_finding(finding))?;
+    std::fs::write(&path, serde_json::to_string(&result)? + "\n")
+        .with_context(|| format!("cannot write {}", path.display()))?;
+    let (old, new): (Vec<_>, Vec<_>) = ledger.findings.iter().partition(|finding| finding.known);
+    let end = if result.complete { "" } else { " Time ran out before the last row." };
+    context.say(format_args!(
+        "\n{}\n{} new and {} known findings. The rows are in {}.{end}\n",
+        totals(&result),
+        new.len(),
+        old.len(),
+        path.display()
+    ))?;
+    Ok(match result.rows.iter().any(|row| row.checks > 0) {
+        _ if !new.is_empty() => Status::Finding,
+        false if old.is_empty() => Status::Unchecked,
+        _ => Status::Clean,
+    })
+}
+
+/// Only the rows with a finding are shown to people.
+fn line(Row { op, ty, target, verdict, worst_ulps, findings, .. }: &Row) -> String {
+    let error = worst_ulps.map(|ulps| format!(", up to {ulps} ULP")).unwrap_or_default();
+    if findings.is_empty() {
+        String::new()
+    } else {
+        format!("{verdict}  {op} {ty} on {target}{error}: {}\n", findings.join(", "))
+    }
+}
+
+/// For each target, how many rows came out in each way.
+fn totals(result: &Table) -> String {
+    let kinds = [Verdict::Agree, Verdict::Legal, Verdict::Unspecified, Verdict::Unsupported];
+    let heading = ["target".into()].into_iter().chain(kinds.map(|kind| kind.to_string())).chain(["findings".into()]);
+    let line = |(target, rows): (&String, Vec<&Row>)| {
+        let counts = kinds.map(|kind| rows.iter().filter(|row| row.verdict == kind).count());
+        let counts = counts.into_iter().chain([rows.len() - counts.iter().sum::<usize>()]);
+        [target.clone()].into_iter().chain(counts.map(|count| count.to_string())).collect()
+    };
+    let targets =
+        result.rows.iter().into_group_map_by(|row| &row.target).into_iter().sorted_by_key(|(target, _)| *target);
+    table(&[heading.collect()].into_iter().chain(targets.map(line)).collect_vec())
+}

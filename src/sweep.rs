@@ -1,0 +1,173 @@
+//! The conformance sweep: each op alone, on each type, on each target.
+
+use crate::compare::{Comparison, compare_measuring, random_mode};
+use crate::ledger::Ledger;
+use crate::triage::reduce;
+use crate::vocabularies;
+use globset::GlobSet;
+use itertools::Itertools;
+use lockstep_generate::{STEPS, Sample, Sweep, TensorVocabulary};
+use lockstep_interp::{Measures, Trial, Verdict};
+pub use lockstep_reports::SweepRow as Row;
+use lockstep_targets::Sessions;
+use lockstep_targets::catalog::Entry;
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+use std::time::Instant;
+
+/// The version of [`Table`] as JSON.
+pub const FORMAT: u32 = 1;
+
+/// What to sweep.
+pub struct Conformance<'a> {
+    /// Targets that are ready.
+    pub targets: &'a [Entry],
+    /// Decides the shapes, the attributes and the inputs that are not exhaustive.
+    pub seed: u64,
+    /// Start no batch after this. Compilers take turns, and each goes through its ops in an order that the seed decides.
+    pub deadline: Option<Instant>,
+    /// An index below a count. Each pair of op and type is in one of that many shares.
+    pub share: (usize, usize),
+    /// Only the ops that match, unless this is empty.
+    pub ops: GlobSet,
+    /// The same for the types.
+    pub types: GlobSet,
+}
+
+/// The contents of `sweep.json`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Table {
+    /// [`FORMAT`].
+    pub version: u32,
+    /// The seed that it was made with.
+    pub seed: u64,
+    /// Whether every row of the share was reached before the deadline.
+    pub complete: bool,
+    /// By op, type and target.
+    pub rows: Vec<Row>,
+}
+
+/// An op on a type, and the way to make its programs.
+struct Subject {
+    op: String,
+    ty: String,
+    samples: Box<dyn FnOnce() -> Vec<Sample>>,
+}
+
+impl Conformance<'_> {
+    /// Files each failure, reduced, in the ledger. `tell` is given the rows of each batch, and the ledger as it then is.
+    pub fn run(
+        &self,
+        sessions: &mut Sessions,
+        ledger: &mut Ledger,
+        tell: &mut dyn FnMut(&[Row], &Ledger) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Table> {
+        let compilers = self.targets.iter().unique_by(|entry| entry.target.compiler().name);
+        let mut queues = compilers.map(|entry| (entry.target.compiler(), self.subjects(entry))).collect_vec();
+        let mut rows = Vec::new();
+        let is_over = || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        while !queues.is_empty() && !is_over() {
+            let (compiler, mut subjects) = queues.remove(0);
+            let mut batch: Vec<(String, String, Vec<Trial>)> = Vec::new();
+            while batch.iter().map(|(.., trials)| trials.len()).sum::<usize>() < compiler.batch
+                && let Some(Subject { op, ty, samples }) = subjects.pop()
+            {
+                let run = |Sample { program, inputs }| Trial::new(program, inputs, compiler.contract, STEPS).ok();
+                batch.push((op, ty, samples().into_iter().filter_map(run).collect()));
+            }
+            batch.retain(|(.., trials)| !trials.is_empty());
+            for entry in self.targets.iter().filter(|entry| entry.target.compiler().name == compiler.name) {
+                let own = self.rows(sessions, ledger, entry, &batch)?;
+                tell(&own, ledger)?;
+                rows.extend(own);
+            }
+            queues.extend((!subjects.is_empty()).then_some((compiler, subjects)));
+        }
+        rows.sort_by(|a, b| (&a.op, &a.ty, &a.target).cmp(&(&b.op, &b.ty, &b.target)));
+        Ok(Table { version: FORMAT, seed: self.seed, complete: queues.is_empty(), rows })
+    }
+
+    fn subjects(&self, entry: &Entry) -> Vec<Subject> {
+        let (seed, (index, count)) = (self.seed, self.share);
+        let tensors =
+            vocabularies::complete(entry.target.compiler()).into_iter().flat_map(|it| tensor_subjects(it, seed));
+        let all = scalar_subjects(Sweep::new(&vocabularies::scalar(&*entry.target)), seed).into_iter().chain(tensors);
+        let admits = |globs: &GlobSet, name: &str| globs.is_empty() || globs.is_match(name);
+        let wanted = all.filter(|subject| admits(&self.ops, &subject.op) && admits(&self.types, &subject.ty));
+        let mut subjects = wanted.skip(index).step_by(count).collect_vec();
+        fastrand::Rng::with_seed(seed).shuffle(&mut subjects);
+        subjects
+    }
+
+    fn rows(
+        &self,
+        sessions: &mut Sessions,
+        ledger: &mut Ledger,
+        entry: &Entry,
+        batch: &[(String, String, Vec<Trial>)],
+    ) -> anyhow::Result<Vec<Row>> {
+        let (target, mut rng) = (&*entry.target, fastrand::Rng::with_seed(self.seed));
+        // An ill-typed twin would take the place of the only program that has all inputs.
+        let mut mode = || if target.compiler().dialects.is_empty() { random_mode(target, rng.usize(..)) } else { 0 };
+        let runs = batch.iter().flat_map(|(.., trials)| trials).map(|trial| (trial, mode())).collect_vec();
+        let comparisons = compare_measuring(sessions, target, &runs, |_| true)?;
+        let (mut rows, mut failures, mut rest) = (Vec::new(), Vec::new(), &comparisons[..]);
+        for (op, ty, trials) in batch {
+            let own = rest.split_off(..trials.len()).expect("each trial has a comparison");
+            let failed = trials.iter().zip(own).filter(|(_, comparison)| comparison.verdict().is_finding());
+            let distinct = failed.unique_by(|(_, comparison)| (comparison.verdict(), comparison.signature()));
+            failures.extend(distinct.map(|failure| (rows.len(), failure)));
+            rows.push(row(op, ty, entry, own));
+        }
+        let (positions, failures): (Vec<_>, Vec<_>) = failures.into_iter().unzip();
+        for (position, reduced) in positions.into_iter().zip(reduce(sessions, target, &failures)?) {
+            let index = ledger.file(sessions, entry, &reduced, self.targets)?.index;
+            let (findings, id) = (&mut rows[position].findings, &ledger.findings[index].id);
+            findings.extend((!findings.contains(id)).then(|| id.clone()));
+        }
+        Ok(rows)
+    }
+}
+
+    fn row(op: &str, ty: &str, entry: &Entry, comparisons: &[Comparison]) -> Row {
+        let mut measures = Measures::default();
+        comparisons.iter().for_each(|comparison| measures += comparison.measures);
+        let Measures { elements, worst_ulps, .. } = measures;
+        let worst = comparisons.iter().max_by_key(|comparison| comparison.verdict()).expect("a row has programs");
+        let verdict = match worst.verdict() {
+            Verdict::Unspecified if elements.legal > 0 => Verdict::Legal,
+            Verdict::Unspecified if elements.agree > 0 => Verdict::Agree,
+            verdict => verdict,
+        };
+        Row {
+            op: op.into(),
+            ty: ty.into(),
+            target: entry.label.clone(),
+            verdict,
+            checks: elements.checks(),
+            unspecified: elements.unspecified,
+            worst_ulps,
+            message: worst.message(),
+            findings: Vec::new(),
+        }
+    }
+
+fn scalar_subjects(sweep: Sweep, seed: u64) -> Vec<Subject> {
+    let sweep = Rc::new(sweep);
+    let groups = (0..sweep.programs() as u64).into_group_map_by(|&position| sweep.subject(position));
+    let subject = |((op, ty), positions): ((&str, &lockstep_ir::Type), Vec<u64>)| {
+        let sweep = sweep.clone();
+        let samples = Box::new(move || positions.into_iter().map(|position| sweep.sample(position, seed)).collect());
+        Subject { op: op.into(), ty: ty.to_string(), samples }
+    };
+    groups.into_iter().sorted().map(subject).collect()
+}
+
+fn tensor_subjects(vocabulary: TensorVocabulary, seed: u64) -> Vec<Subject> {
+    let vocabulary = Rc::new(vocabulary);
+    let subject = |(op, cell): (&str, lockstep_generate::Cell)| {
+        let (vocabulary, name) = (vocabulary.clone(), op.to_owned());
+        Subject { op: op.into(), ty: cell.to_string(), samples: Box::new(move || vocabulary.sweep(&name, cell, seed)) }
+    };
+    vocabulary.pairs().map(subject).collect()
+}
