@@ -170,6 +170,19 @@ impl Allowed {
         self.widened(format, 0)
     }
 
+    /// Adds the zero of each subnormal member's sign.
+    pub fn with_flushing(&self, format: Float) -> Allowed {
+        let is_subnormal =
+            |bits: &&u128| **bits & !format.sign() != 0 && format.decode(**bits).abs() < format.min_normal();
+        match &self.set {
+            Set::Parts(parts) => Allowed::complex(parts.each_ref().map(|part| part.with_flushing(format))),
+            Set::Few(values) => values.iter().filter(is_subnormal).fold(self.clone(), |set, bits| {
+                set.union(Allowed::exactly(bits & format.sign()), format, Liberty::Flushing)
+            }),
+            _ => self.clone(),
+        }
+    }
+
     /// Adds the other zero, if there is one zero.
     pub fn with_both_zeros(&self, format: Float) -> Allowed {
         let set = match &self.set {
@@ -262,6 +275,10 @@ impl Allowed {
     pub fn describe(&self, element: Element) -> String {
         let format = crate::kernel::format(element);
         let mut choices = match &self.set {
+            Set::Few(values) if values.len() > MAX_FEW && !element.is_float() => {
+                let ends = values.iter().map(|&bits| element.integer(bits)).minmax().into_option();
+                ends.map(|(low, high)| format!("{low} to {high}")).into_iter().collect()
+            }
             Set::Few(values) if values.len() <= 3 || !element.is_float() => {
                 values.iter().map(|&bits| element.decimal(bits)).collect()
             }

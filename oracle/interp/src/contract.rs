@@ -37,6 +37,10 @@ pub struct Contract {
     pub uses_reciprocals: bool,
     /// Whether a minimum or a maximum may pass over NaN, and pick either zero.
     pub orders_nan_freely: bool,
+    /// Whether an op may be rewritten together with the one before it, so that an overflow or underflow does not happen.
+    pub hides_overflow: bool,
+    /// The error allowed to a square root or a reciprocal, which may be a processor's estimate after a step of Newton's.
+    pub estimate_ulps: u32,
     /// Whether a zero that a tensor op computes may have either sign.
     pub frees_zero_sign: bool,
     /// A narrower format in which any `f32` may be kept and computed. No compiler may do this unasked.
@@ -129,6 +133,8 @@ pub static MLIR: Contract = Contract {
     reassociates: false,
     uses_reciprocals: false,
     orders_nan_freely: false,
+    hides_overflow: false,
+    estimate_ulps: 0,
     frees_zero_sign: false,
     narrows_to: None,
     quantized_steps: 0,
@@ -159,6 +165,7 @@ pub static STABLEHLO: Contract = Contract {
     excess_precision: true,
     uses_reciprocals: true,
     orders_nan_freely: true,
+    hides_overflow: true,
     quantized_steps: 1,
     default_budget: Budget { ulps: 20, operand_ulps: 0 },
     budgets: &[("kernel.lgamma", NEAR_POLES), ("kernel.digamma", NEAR_POLES), ("kernel.polygamma", NEAR_POLES)],
@@ -171,6 +178,7 @@ pub static TENSORFLOW: Contract = Contract {
     division_by_zero: Settled::Trap,
     may_skip_traps: true,
     reassociates: true,
+    estimate_ulps: 3,
     frees_zero_sign: true,
     ..STABLEHLO
 };

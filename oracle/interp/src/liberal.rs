@@ -7,6 +7,9 @@ use crate::sets::{Application, Operands};
 use crate::{Contract, Liberty};
 use lockstep_ir::{Element, Float};
 
+/// The error allowed to a product with `rsqrt` that stands for a quotient by a square root.
+const RECIPROCAL_ROOT_ULPS: u32 = 4;
+
 impl Contract {
     /// Whether any of the liberties of this file applies.
     pub(crate) fn is_liberal(&self) -> bool {
@@ -15,6 +18,7 @@ impl Contract {
             || self.reassociates
             || self.uses_reciprocals
             || self.orders_nan_freely
+            || self.hides_overflow
             || self.narrows_to.is_some()
     }
 
@@ -53,6 +57,13 @@ impl Application<'_> {
             return operand.clone();
         };
         let mut read = self.flushed(operand.clone(), format);
+        if operand.liberties.contains(Liberty::HiddenOverflow) {
+            read = unbounded(read, format);
+        }
+        // A function and the sum inside it may become one, as in `log1p`, so that the sum is never rounded.
+        if let Some(terms) = operand.terms.as_ref().filter(|_| self.meaning.approximate) {
+            read = read.union(terms.allowed(format, self.contract), format, Liberty::Reassociation);
+        }
         // A narrow value that was never rounded lies between those that it might have been rounded to.
         if let Some((low, high)) =
             read.bounds(format).filter(|&(low, high)| self.contract.keeps_excess(format) && low < high)
@@ -91,7 +102,29 @@ impl Application<'_> {
                 let zero = Allowed::exactly(if self.contract.flushes(format) { least & format.sign() } else { least });
                 result = result.union(zero, format, Liberty::Flushing);
             }
+            if self.name == "math.sqrt" {
+                result = estimated(result, format, self.contract.estimate_ulps);
+            }
             *slot = Allowed { products, ..self.contract.narrowed(self.flushed(result, format), self.result) };
+            // These marks are for the op that reads the result, so even a single value keeps them.
+            if self.name == "math.sqrt" && self.contract.uses_reciprocals {
+                slot.liberties |= Liberty::Reciprocal;
+            }
+            let is_ordinary = |(sets, _): &(&[Allowed], Element)| {
+                sets[index].ends(format).is_some_and(|ends| ends.iter().any(|end| end.is_finite() && *end != 0.0))
+            };
+            let is_lost = |end: &f64| {
+                end.is_infinite()
+                    || end.abs() < format.min_normal()
+                        && !matches!(self.meaning.fusion, Fusion::Sum | Fusion::Difference)
+            };
+            if self.contract.hides_overflow
+                && self.meaning.fusion != Fusion::None
+                && slot.ends(format).is_some_and(|ends| ends.iter().any(is_lost))
+                && operands.iter().all(is_ordinary)
+            {
+                slot.liberties |= Liberty::HiddenOverflow;
+            }
         }
     }
 
@@ -154,6 +187,18 @@ impl Application<'_> {
                 Liberty::Reciprocal,
             );
         }
+        // `1 / y` may be an estimate, and `x / sqrt(y)` a product with a reciprocal root.
+        let is_reciprocal = x.single().is_some_and(|bits| format.decode(bits) == 1.0);
+        if fusion == Fusion::Quotient && y.liberties.contains(Liberty::Reciprocal) {
+            result = estimated(result, format, RECIPROCAL_ROOT_ULPS);
+        } else if fusion == Fusion::Quotient && is_reciprocal {
+            result = estimated(result, format, contract.estimate_ulps);
+        }
+        // A library function and a sum may become another function, as in `expm1`.
+        let is_sum = matches!(fusion, Fusion::Sum | Fusion::Difference);
+        if is_sum && contract.reassociates && [x, y].iter().any(|set| set.liberties.contains(Liberty::Accuracy)) {
+            result = estimated(result, format, contract.estimate_ulps);
+        }
         let of = |set: &Allowed| Terms::of(set, format, contract);
         let terms = match fusion {
             _ if !contract.reassociates => return result,
@@ -214,4 +259,27 @@ impl Application<'_> {
         let filled = Allowed::of(self.result, values.iter().copied().chain(between).collect(), false, ends.liberties);
         if ends.nan { Allowed { nan: true, liberties: ends.liberties, ..filled } } else { filled }
     }
+}
+
+/// Widens a result by the error of an estimate, unless it is a zero or an infinity.
+pub(crate) fn estimated(set: Allowed, format: Float, ulps: u32) -> Allowed {
+    let is_special = |end: &f64| *end == 0.0 || end.is_infinite();
+    match set.ends(format) {
+        Some(ends) if ulps > 0 && !ends.iter().all(is_special) => {
+            let ulps = if format.width() < 32 { 1 } else { ulps };
+            Allowed { liberties: set.liberties | Liberty::Accuracy, ..set.widened(format, ulps) }
+        }
+        _ => set,
+    }
+}
+
+/// Makes a range of a result that may have overflowed or underflowed, up to the nearest number that has not.
+fn unbounded(set: Allowed, format: Float) -> Allowed {
+    let Some([low, high]) = set.ends(format) else { return set };
+    let (least, greatest) = (format.min_normal(), format.max_finite());
+    let low = if low.abs() < least { if low.is_sign_negative() { -least } else { 0.0 } } else { low.min(greatest) };
+    let high =
+        if high.abs() < least { if high.is_sign_negative() { -0.0 } else { least } } else { high.max(-greatest) };
+    let [low, high] = [low, high].map(|end| format.rank(format.encode(end)));
+    if low == high { set } else { Allowed { set: Set::Between(low, high), ..set.hull(format) } }
 }

@@ -31,10 +31,12 @@ pub enum Liberty {
     QuantizedRounding,
     /// An `f32` that is kept in a narrower format, because the user asked for that.
     Narrowing,
+    /// An overflow or an underflow between two ops, which a rewrite of both avoids.
+    HiddenOverflow,
 }
 
 impl Liberty {
-    const NAMED: [(Liberty, &str); 13] = [
+    const NAMED: [(Liberty, &str); 14] = [
         (Liberty::NanBits, "nan-bits"),
         (Liberty::ZeroSign, "zero-sign"),
         (Liberty::FusedMultiplyAdd, "fused-multiply-add"),
@@ -48,6 +50,7 @@ impl Liberty {
         (Liberty::NanOrder, "nan-order"),
         (Liberty::QuantizedRounding, "quantized-rounding"),
         (Liberty::Narrowing, "narrowing"),
+        (Liberty::HiddenOverflow, "hidden-overflow"),
     ];
 }
 

@@ -221,7 +221,11 @@ impl Application<'_> {
         }
         let is_special = |bits| [0.0, 1.0, f64::INFINITY].contains(&format.decode(bits).abs());
         let has_special_operand = operands.iter().any(|set| set.nan || set.single().is_some_and(is_special));
-        let is_special_result = |bits| is_special(bits) || operands[0].single() == Some(bits);
+        // No standard lists the finite results of the functions that only tensor ops have.
+        let is_special_result = |bits| match self.name.starts_with("kernel.") {
+            true => format.decode(bits).is_infinite(),
+            false => is_special(bits) || operands[0].single() == Some(bits),
+        };
         if result.bounds(format).is_none() || has_special_operand && result.single().is_some_and(is_special_result) {
             return result;
         }
@@ -251,6 +255,12 @@ impl Application<'_> {
                 None if nearby.set == Set::Any => nearby,
                 None => result,
             };
+        }
+        // A step on the way to a subnormal result may overflow, even in a format that is not flushed.
+        if self.contract.flushes_subnormals
+            && result.ends(format).is_some_and(|ends| ends.iter().any(|end| end.abs() < format.min_normal()))
+        {
+            result = result.spanning(format, (-1, 0));
         }
         result.liberties |= Liberty::Accuracy;
         result.widened(format, if format.width() < 32 { budget.ulps.min(NARROW_ULPS) } else { budget.ulps })

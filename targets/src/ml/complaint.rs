@@ -53,6 +53,7 @@ const LACKS: &[&str] = &[
     "is not in the list of allowed values",
     "must be a compile-time constant",
     "shape_invariants",
+    "negative integer powers are not allowed",
     // LiteRT. A kernel states its limits as conditions that must hold when it is prepared.
     "neither a custom op nor a flex op",
     "failed to prepare",

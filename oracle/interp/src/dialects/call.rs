@@ -191,13 +191,15 @@ impl TensorOp {
                 result = result.left_open_where(&if self.is_elementwise() { extreme.clone() } else { anywhere()? })?;
             }
         }
-        let computes = !matches!(self.quantized, Quantized::Moves | Quantized::Own);
-        Ok(match result.element() {
-            Element::Float(format) | Element::Complex(format) if computes && call.mode.contract.frees_zero_sign => {
-                result.map_sets(|set| set.with_both_zeros(format))
-            }
-            _ => result,
-        })
+        let (Element::Float(format) | Element::Complex(format)) = result.element() else { return Ok(result) };
+        // Even an op that only moves numbers may be compiled to arithmetic.
+        if call.mode.contract.flushes(format) && !matches!(self.quantized, Quantized::Own) {
+            result = result.map_sets(|set| set.with_flushing(format));
+        }
+        if call.mode.contract.frees_zero_sign && !matches!(self.quantized, Quantized::Moves | Quantized::Own) {
+            result = result.map_sets(|set| set.with_both_zeros(format));
+        }
+        Ok(result)
     }
 
     fn compute(&self, call: &Call) -> Result<SmallVec<[Tensor; 2]>> {
@@ -234,8 +236,15 @@ impl TensorOp {
                 // With float inputs and quantized weights, LiteRT quantizes the inputs by a scale of its own choosing.
                 let is_hybrid = matches!(self.quantized, Quantized::Integer(_))
                     && declared.clone().all(|ty| ty.quantization().is_none());
+                let is_tabulated = op.name.starts_with("tfl.")
+                    && matches!(self.quantized, Quantized::Real)
+                    && first.storage.width() > 8;
                 let finish = |(x, ty): (Tensor, &Type)| {
-                    Ok(if is_hybrid { x.left_open() } else { x.quantize(ty, call.rounding())?.with_quantized_slack() })
+                    Ok(if is_hybrid {
+                        x.left_open()
+                    } else {
+                        x.quantize(ty, call.rounding())?.with_quantized_slack(is_tabulated)
+                    })
                 };
                 self.compute(call)?.into_iter().zip(declared).map(finish).collect()
             }

@@ -107,7 +107,7 @@ fn digamma(x: f64) -> f64 {
 
 /// Hurwitz's zeta function, by the Euler-Maclaurin formula. For a far negative `q` that takes too many terms.
 fn zeta(s: f64, q: f64) -> Result<f64, Fault> {
-    if s == 1.0 && q.is_nan() {
+    if s == 1.0 && q.is_nan() || s == f64::INFINITY || q.is_infinite() {
         return Err(Fault::Open);
     } else if s.is_nan() || q.is_nan() || s < 1.0 || q <= 0.0 && s != floor(s) {
         return Ok(f64::NAN);

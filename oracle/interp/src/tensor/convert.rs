@@ -3,7 +3,11 @@
 use super::{Result, Tensor, require};
 use crate::Liberty;
 use crate::allowed::{Allowed, Set};
+use itertools::Itertools;
 use lockstep_ir::{Element, Float, Quantization, Type};
+
+/// The tolerance of LiteRT's own tests of 16-bit activations, 2 / 4096, in steps of their results.
+const TABLE_STEPS: i128 = 16;
 
 /// How a dialect rounds a real number to a stored integer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -141,22 +145,27 @@ impl Tensor {
         Ok(stored.retype(model.with_shape(stored.shape())))
     }
 
-    /// Allows each stored integer to be off by as many steps as the contract says.
-    pub fn with_quantized_slack(&self) -> Tensor {
+    /// Allows each stored integer to be off by as many steps as the contract says. LiteRT's 16-bit functions
+    /// interpolate in a table, so their error is that of a library function.
+    pub fn with_quantized_slack(&self, is_tabulated: bool) -> Tensor {
         let (Some(own), steps @ 1..) = (self.ty().quantization(), i128::from(self.mode.contract.quantized_steps))
         else {
             return self.clone();
         };
         // The 16-bit kernels scale by a multiplier of only 15 bits, which costs up to one more step.
-        let steps = if own.storage.width() > 8 { 2 * steps } else { steps };
+        let steps = steps * if is_tabulated { TABLE_STEPS } else { 1 + i128::from(own.storage.width() > 8) };
         let near = |&bits: &u128| {
             (-steps..=steps)
                 .map(move |step| (own.storage.integer(bits) + step).clamp(own.range.0.into(), own.range.1.into()))
         };
         self.map_sets(|allowed| match &allowed.set {
             Set::Few(values) => {
-                let values = values.iter().flat_map(near).map(|value| value as u128 & own.storage.mask()).collect();
-                Allowed::of(own.storage, values, false, allowed.liberties | Liberty::QuantizedRounding)
+                let values = values.iter().flat_map(near).map(|value| value as u128 & own.storage.mask());
+                let liberties = allowed.liberties | Liberty::QuantizedRounding;
+                Allowed::new(
+                    Set::Few(values.sorted().dedup().collect()),
+                    if is_tabulated { liberties | Liberty::Accuracy } else { liberties },
+                )
             }
             _ => allowed.clone(),
         })

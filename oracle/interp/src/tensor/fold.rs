@@ -246,8 +246,18 @@ impl Tensor {
 
     /// The `k` greatest elements along the last axis and their indices. Of equal ones the first comes first.
     pub fn top(&self, k: usize, index: Element) -> Result<Vec<Tensor>> {
-        let last = self.axis(-1)?;
-        let keys = if self.element().is_float() { self.total_order()? } else { self.clone() };
+        let (last, contract) = (self.axis(-1)?, self.mode.contract);
+        let keys = match self.element().float() {
+            // Kernels that compare as floats do take a subnormal number, and -0, for 0.
+            Some(format) if contract.frees_zero_sign => {
+                let tied = |set: Allowed| {
+                    if set.contains(self.element(), format.sign()) { set.with_both_zeros(format) } else { set }
+                };
+                self.map_sets(|set| tied(set.with_flushing(format))).total_order()?
+            }
+            Some(_) => self.total_order()?,
+            None => self.clone(),
+        };
         let order = self
             .shortcut(self.shape())?
             .is_none()

@@ -30,9 +30,9 @@ pub const OPS: &[TensorOp] = &[
     }),
     binary!("tf.DivNoNan", "F F -> F", |x, y| y.ne(0.0)?.select(&x.div(y)?, 0.0)),
     binary!("tf.MulNoNan", "F F -> F", |x, y| y.ne(0.0)?.select(&x.mul(y)?, 0.0)),
-    binary!("tf.Xdivy", "F F -> F", |x, y| x.ne(0.0)?.select(&x.div(y)?, 0.0)),
-    binary!("tf.Xlogy", "F F -> F", |x, y| x.ne(0.0)?.select(&x.mul(y.log()?)?, 0.0)),
-    binary!("tf.Xlog1py", "F F -> F", |x, y| x.ne(0.0)?.select(&x.mul(y.log1p()?)?, 0.0)),
+    binary!("tf.Xdivy", "F F -> F", |x, y| x.ne(0.0)?.select(&x.div(y)?, x)),
+    binary!("tf.Xlogy", "F F -> F", |x, y| x.ne(0.0)?.select(&x.mul(y.log()?)?, x)),
+    binary!("tf.Xlog1py", "F F -> F", |x, y| x.ne(0.0)?.select(&x.mul(y.log1p()?)?, x)),
     // The kernels refuse a negative power of an integer, and XLA computes one.
     binary!("tf.Pow tfl.pow", "N N -> N", |x, y| if x.element().is_int() {
         x.pow(y)?.left_open_where(&y.lt(0.0)?)

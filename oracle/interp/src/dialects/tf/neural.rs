@@ -27,8 +27,9 @@ pub const OPS: &[TensorOp] = &[
         c.x(1)?.gt(0.0)?.select(c.x(0)?, c.x(0)?.mul(c.real_or("alpha", 0.2))?)
     }),
     pointwise("tf.EluGrad", "R R -> R", |c| c.x(1)?.lt(0.0)?.select(&c.x(1)?.add(1.0)?, 1.0)?.mul(c.x(0)?)),
+    // At 0 the two slopes differ.
     pointwise("tf.SeluGrad", "R R -> R", |c| {
-        c.x(1)?.lt(0.0)?.select(&c.x(1)?.add(SELU_LIMIT)?, SELU_SCALE)?.mul(c.x(0)?)
+        c.x(1)?.lt(0.0)?.select(&c.x(1)?.add(SELU_LIMIT)?, SELU_SCALE)?.mul(c.x(0)?)?.left_open_where(&c.x(1)?.eq(0.0)?)
     })
     .formula(),
     pointwise("tf.SoftsignGrad", "R R -> R", |c| c.x(0)?.div(c.x(1)?.abs()?.add(1.0)?.square()?)).formula(),
@@ -84,7 +85,9 @@ fn exponentials(logits: &Tensor) -> Result<[Tensor; 3]> {
 }
 
 pub fn softmax(logits: &Tensor) -> Result<Tensor> {
-    exponentials(logits).and_then(|[_, powers, total]| powers.div(total))
+    let ([_, powers, total], ulps) = (exponentials(logits)?, logits.mode.contract.estimate_ulps);
+    let format = crate::kernel::format(logits.element());
+    Ok(powers.div(total)?.map_sets(|set| crate::liberal::estimated(set.clone(), format, ulps)))
 }
 
 fn log_softmax(logits: &Tensor) -> Result<Tensor> {
