@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Writes the lists in src/vocabularies from the sweep.json files of whole sweeps.
+"""Writes the lists in src/vocabularies from the sweep.json files of some sweeps.
 
-A compiler has an op for a type if some target of it gave results. Compilers that are in no file keep their lists.
+A compiler lacks an op for a type if no target of it gave results, and lacks the op if that is so for each type tried.
+Compilers that are in no file keep their lists.
 """
 
 import argparse
@@ -12,17 +13,21 @@ from pathlib import Path
 LISTS = Path(__file__).resolve().parent.parent / "src" / "vocabularies"
 
 
+def line(op: str, runs: dict[str, bool]) -> str:
+    lacking = sorted(name for name, has_run in runs.items() if not has_run)
+    return f"{op} {' '.join(lacking) if any(runs.values()) else '*'}\n" if lacking else ""
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sweeps", nargs="+", type=Path)
-    types: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    compilers: dict[str, dict[str, dict[str, bool]]] = defaultdict(lambda: defaultdict(lambda: defaultdict(bool)))
     for sweep in parser.parse_args().sweeps:
         for row in json.loads(sweep.read_text())["rows"]:
-            if row["checks"]:
-                types[row["target"].split("/")[0]][row["op"]].add(row["type"])
-    for compiler, ops in types.items():
+            compilers[row["target"].split("/")[0]][row["op"]][row["type"]] |= row["checks"] > 0
+    for compiler, ops in compilers.items():
         if (path := LISTS / f"{compiler}.txt").exists():
-            path.write_text("".join(f"{op} {' '.join(sorted(ops[op]))}\n" for op in sorted(ops)))
+            path.write_text("".join(line(op, ops[op]) for op in sorted(ops)))
 
 
 if __name__ == "__main__":

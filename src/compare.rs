@@ -17,11 +17,16 @@ pub struct Comparison {
     /// Figures about the elements of the results.
     pub measures: Measures,
     /// Whether it is a tensor compiler that ended without a word. Its faults are many, and only their ops tell them apart.
-    is_silent: bool,
+    pub is_silent: bool,
 }
 
 impl Comparison {
-    fn new(trial: &Trial, mode: usize, execution: Execution, is_measured: bool) -> Comparison {
+    /// Judges what came of a trial in a mode.
+    pub fn new(trial: &Trial, mode: usize, execution: Execution) -> Comparison {
+        Comparison::measured_if(trial, mode, execution, has_tensors(&trial.program))
+    }
+
+    fn measured_if(trial: &Trial, mode: usize, execution: Execution, is_measured: bool) -> Comparison {
         let judgement = match &execution {
             Ok(results) => trial.judge(results),
             Err(failure) => Judgement {
@@ -119,7 +124,7 @@ pub fn compare_measuring(
     Ok(runs
         .iter()
         .zip(executions)
-        .map(|(&(trial, mode), execution)| Comparison::new(trial, mode, execution, is_measured(trial)))
+        .map(|(&(trial, mode), execution)| Comparison::measured_if(trial, mode, execution, is_measured(trial)))
         .collect())
 }
 

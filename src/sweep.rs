@@ -129,28 +129,28 @@ impl Conformance<'_> {
     }
 }
 
-    fn row(op: &str, ty: &str, entry: &Entry, comparisons: &[Comparison]) -> Row {
-        let mut measures = Measures::default();
-        comparisons.iter().for_each(|comparison| measures += comparison.measures);
-        let Measures { elements, worst_ulps, .. } = measures;
-        let worst = comparisons.iter().max_by_key(|comparison| comparison.verdict()).expect("a row has programs");
-        let verdict = match worst.verdict() {
-            Verdict::Unspecified if elements.legal > 0 => Verdict::Legal,
-            Verdict::Unspecified if elements.agree > 0 => Verdict::Agree,
-            verdict => verdict,
-        };
-        Row {
-            op: op.into(),
-            ty: ty.into(),
-            target: entry.label.clone(),
-            verdict,
-            checks: elements.checks(),
-            unspecified: elements.unspecified,
-            worst_ulps,
-            message: worst.message(),
-            findings: Vec::new(),
-        }
+fn row(op: &str, ty: &str, entry: &Entry, comparisons: &[Comparison]) -> Row {
+    let mut measures = Measures::default();
+    comparisons.iter().for_each(|comparison| measures += comparison.measures);
+    let Measures { elements, worst_ulps, .. } = measures;
+    let worst = comparisons.iter().max_by_key(|comparison| comparison.verdict()).expect("a row has programs");
+    let verdict = match worst.verdict() {
+        Verdict::Unspecified if elements.legal > 0 => Verdict::Legal,
+        Verdict::Unspecified if elements.agree > 0 => Verdict::Agree,
+        verdict => verdict,
+    };
+    Row {
+        op: op.into(),
+        ty: ty.into(),
+        target: entry.label.clone(),
+        verdict,
+        checks: elements.checks(),
+        unspecified: elements.unspecified,
+        worst_ulps,
+        message: worst.message(),
+        findings: Vec::new(),
     }
+}
 
 fn scalar_subjects(sweep: Sweep, seed: u64) -> Vec<Subject> {
     let sweep = Rc::new(sweep);

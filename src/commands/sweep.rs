@@ -4,12 +4,11 @@ use super::fuzz::duration;
 use super::{Context, Status};
 use crate::ledger::Ledger;
 use crate::sweep::{Conformance, Row, Table};
-use anyhow::Context as _;
 use globset::{Glob, GlobSet};
 use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
 use lockstep_interp::Verdict;
-use lockstep_reports::{RunFolder, table};
+use lockstep_reports::{RunFolder, Shard, table};
 use lockstep_targets::Sessions;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -29,19 +28,11 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Only the m-th of n equal parts
-    #[arg(long, value_name = "m/n", value_parser = shard, default_value = "1/1")]
-    shard: (usize, usize),
+    #[arg(long, value_name = "m/n", default_value = "1/1")]
+    shard: Shard,
     /// Where to write findings and `sweep.json`
     #[arg(long, value_name = "DIR", default_value = "lockstep-out")]
     out: PathBuf,
-}
-
-fn shard(text: &str) -> Result<(usize, usize), &'static str> {
-    let parts = text.split_once('/').and_then(|(part, count)| part.parse::<usize>().ok().zip(count.parse().ok()));
-    parts
-        .filter(|&(part, count)| (1..=count).contains(&part))
-        .map(|(part, count)| (part - 1, count))
-        .ok_or("expected m/n, with m from 1 to n")
 }
 
 pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Status> {
@@ -51,7 +42,7 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
         targets: &selection.ready,
         seed: arguments.seed,
         deadline: arguments.time.and_then(|time| Instant::now().checked_add(time)),
-        share: arguments.shard,
+        share: (arguments.shard.number as usize - 1, arguments.shard.count as usize),
         ops: GlobSet::new(&arguments.ops)?,
         types: GlobSet::new(&arguments.types)?,
     };
@@ -68,8 +59,7 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
 
     let (result, path) = (result?, arguments.out.join("sweep.json"));
     ledger.findings.iter().try_for_each(|finding| folder.write_finding(finding))?;
-    std::fs::write(&path, serde_json::to_string(&result)? + "\n")
-        .with_context(|| format!("cannot write {}", path.display()))?;
+    folder.write("sweep.json", &(serde_json::to_string(&result)? + "\n"))?;
     let (old, new): (Vec<_>, Vec<_>) = ledger.findings.iter().partition(|finding| finding.known);
     let end = if result.complete { "" } else { " Time ran out before the last row." };
     context.say(format_args!(

@@ -1,13 +1,13 @@
 //! What may be generated for each compiler.
 //!
 //! A tensor compiler lacks many pairs of op and type, and only running it tells which. The lists beside this file hold
-//! the pairs that ran in a sweep, and `scripts/supported_ops.py` writes them.
+//! the pairs that gave no results in a sweep, with `*` for all types, and `scripts/lacking_ops.py` writes them.
 
 use lockstep_generate::{Cell, TensorVocabulary, Vocabulary};
 use lockstep_targets::{Compiler, Target};
 use std::collections::HashSet;
 
-const SUPPORTED: [(&str, &str); 4] = [
+const LACKING: [(&str, &str); 4] = [
     ("tf", include_str!("tf.txt")),
     ("litert", include_str!("litert.txt")),
     ("xla", include_str!("xla.txt")),
@@ -29,10 +29,10 @@ pub fn complete(compiler: &Compiler) -> Vec<TensorVocabulary> {
 
 /// The same, without what the compiler is known to lack.
 pub fn supported(compiler: &Compiler) -> Vec<TensorVocabulary> {
-    let list = SUPPORTED.iter().find(|(name, _)| *name == compiler.name).map_or("", |(_, list)| list);
+    let list = LACKING.iter().find(|(name, _)| *name == compiler.name).map_or("", |(_, list)| list);
     let lines = list.lines().filter_map(|line| line.split_once(' '));
     let pairs: HashSet<_> = lines.flat_map(|(op, cells)| cells.split(' ').map(move |cell| (op, cell))).collect();
-    with(compiler, |op, cell| pairs.is_empty() || pairs.contains(&(op, &cell.to_string())))
+    with(compiler, |op, cell| !pairs.contains(&(op, "*")) && !pairs.contains(&(op, &cell.to_string())))
 }
 
 fn with(compiler: &Compiler, has: impl Fn(&str, Cell) -> bool) -> Vec<TensorVocabulary> {

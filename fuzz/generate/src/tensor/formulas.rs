@@ -123,6 +123,8 @@ impl Writer<'_> {
     pub fn word(&mut self, word: &str, operands: &[Value]) -> Option<Value> {
         let (_, spellings) = family(word)?.1.iter().find(|(own, _)| *own == word)?;
         let x = *operands.last()?;
+        // A power of integers traps or is open unless its exponent is chosen with care.
+        (word != "pow" || self.ty(x).expressed().is_float()).then_some(())?;
         let op = match self.dialect.among(*spellings) {
             "RealDiv" if !self.element(x).is_float() => "Div",
             op => op,

@@ -117,7 +117,7 @@ pub const RECIPES: &[Recipe] = &[
         Some(moved(&[x, w.like(x, &w.shape(x))?]).real("alpha", slope(w)))
     }),
     recipe(Arithmetic, "tf.BiasAdd tf.BiasAddV1", |w, x, name| {
-        let is_first = name == "tf.BiasAdd" && w.one_in(4);
+        let is_first = name == "tf.BiasAdd" && w.rank(x) > 2 && w.one_in(4);
         let bias = w.weights(&w.ty(x).with_shape(&[w.shape(x)[if is_first { 1 } else { w.rank(x) - 1 }]]))?;
         Some(moved(&[x, bias]).when(is_first, |draft| draft.text("data_format", "NCHW")))
     })

@@ -48,7 +48,7 @@ pub const RECIPES: &[Recipe] = &[
     .ranks(1, 3),
     recipe(Reduce, "tf.L2Loss", |_, x, _| Some(moved(&[x]))),
     recipe(Reduce, "tf.BiasAddGrad", |w, x, _| Some(moved(&[x]).text("data_format", w.pick(&["NHWC", "NCHW"]))))
-        .ranks(2, 5),
+        .ranks(3, 5),
     recipe(Reduce, "tf.Softmax tf.LogSoftmax tfl.log_softmax", |w, x, name| Some(w.function_of(name, &[x])))
         .ranks(1, 4),
     recipe(Reduce, "tfl.softmax", |w, x, name| {
