@@ -24,7 +24,7 @@ pub struct Conformance<'a> {
     pub targets: &'a [Entry],
     /// Decides the shapes, the attributes and the inputs that are not exhaustive.
     pub seed: u64,
-    /// Start no batch after this. Compilers take turns, and each goes through its ops in an order that the seed decides.
+    /// Start no batch after this. Compilers take turns, and each goes through its ops and targets in an order that the seed decides.
     pub deadline: Option<Instant>,
     /// An index below a count. Each pair of op and type is in one of that many shares.
     pub share: (usize, usize),
@@ -64,7 +64,7 @@ impl Conformance<'_> {
     ) -> anyhow::Result<Table> {
         let compilers = self.targets.iter().unique_by(|entry| entry.target.compiler().name);
         let mut queues = compilers.map(|entry| (entry.target.compiler(), self.subjects(entry))).collect_vec();
-        let mut rows = Vec::new();
+        let (mut rows, mut was_cut_short) = (Vec::new(), false);
         let is_over = || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         while !queues.is_empty() && !is_over() {
             let (compiler, mut subjects) = queues.remove(0);
@@ -76,7 +76,15 @@ impl Conformance<'_> {
                 batch.push((op, ty, samples().into_iter().filter_map(run).collect()));
             }
             batch.retain(|(.., trials)| !trials.is_empty());
-            for entry in self.targets.iter().filter(|entry| entry.target.compiler().name == compiler.name) {
+            let mut targets = self.targets.iter().filter(|it| it.target.compiler().name == compiler.name).collect_vec();
+            if self.deadline.is_some() {
+                fastrand::Rng::with_seed(self.seed).shuffle(&mut targets);
+            }
+            for entry in targets {
+                if is_over() {
+                    was_cut_short = true;
+                    break;
+                }
                 let own = self.rows(sessions, ledger, entry, &batch)?;
                 tell(&own, ledger)?;
                 rows.extend(own);
@@ -84,7 +92,7 @@ impl Conformance<'_> {
             queues.extend((!subjects.is_empty()).then_some((compiler, subjects)));
         }
         rows.sort_by(|a, b| (&a.op, &a.ty, &a.target).cmp(&(&b.op, &b.ty, &b.target)));
-        Ok(Table { version: FORMAT, seed: self.seed, complete: queues.is_empty(), rows })
+        Ok(Table { version: FORMAT, seed: self.seed, complete: queues.is_empty() && !was_cut_short, rows })
     }
 
     fn subjects(&self, entry: &Entry) -> Vec<Subject> {
@@ -106,10 +114,15 @@ impl Conformance<'_> {
         entry: &Entry,
         batch: &[(String, String, Vec<Trial>)],
     ) -> anyhow::Result<Vec<Row>> {
-        let (target, mut rng) = (&*entry.target, fastrand::Rng::with_seed(self.seed));
+        let target = &*entry.target;
         // An ill-typed twin would take the place of the only program that has all inputs.
-        let mut mode = || if target.compiler().dialects.is_empty() { random_mode(target, rng.usize(..)) } else { 0 };
-        let runs = batch.iter().flat_map(|(.., trials)| trials).map(|trial| (trial, mode())).collect_vec();
+        let mode = |turn| if target.compiler().dialects.is_empty() { random_mode(target, turn) } else { 0 };
+        // The modes of a row depend on no other row, so that it is the same in any share.
+        let first = |op: &str, ty: &str| {
+            self.seed as u32 as usize + op.bytes().chain(ty.bytes()).map(usize::from).sum::<usize>()
+        };
+        let runs =
+            batch.iter().flat_map(|(op, ty, trials)| trials.iter().zip((first(op, ty)..).map(mode))).collect_vec();
         let comparisons = compare_measuring(sessions, target, &runs, |_| true)?;
         let (mut rows, mut failures, mut rest) = (Vec::new(), Vec::new(), &comparisons[..]);
         for (op, ty, trials) in batch {

@@ -15,6 +15,9 @@ const SWEEP_PERIOD: u64 = 8;
 /// One batch in this many has programs on big numbers, and one program in as many of that batch is one.
 const BIG_NUMBER_PERIODS: (u64, u64) = (6, 64);
 
+/// A campaign of a set size has at least this many batches, if it has as many programs.
+const MIN_BATCHES: u64 = 16;
+
 /// The targets of one compiler, and what can be generated for them.
 pub struct Family {
     vocabulary: Vocabulary,
@@ -104,7 +107,8 @@ impl Batch<'_> {
 pub fn batches(families: &[Family], seed: u64, programs: Option<u64>) -> impl Iterator<Item = Batch<'_>> + Send {
     let turns = families.len() as u64;
     let round = turns * families.iter().map(|family| family.groups.len() as u64).max().unwrap_or(1);
-    // A short campaign gets small batches, so that every group still has its turn.
+    // A short campaign gets small batches, so that every group and every shard still has its turn.
+    let round = round.max(MIN_BATCHES);
     let (largest, mut left) = programs.map_or((u64::MAX, u64::MAX), |programs| ((programs / round).max(1), programs));
     (0..).map_while(move |index| {
         let (family, turn) = (&families[(index % turns) as usize], index / turns);

@@ -8,9 +8,12 @@ use super::report::{Previous, publish};
 use super::{Context, Status, fuzz};
 use crate::books::{Books, Stage};
 use crate::selection::Selection;
+use crate::sweep::Conformance;
 use anyhow::bail;
 use lockstep_reports::{Gate, KnownIssues};
+use lockstep_targets::Sessions;
 use lockstep_targets::catalog::Entry;
+use std::time::Instant;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -85,7 +88,27 @@ impl Work<'_> {
 
     /// It gets at most half of the time left. Another seed goes through the ops in another order.
     fn sweep(&mut self) -> anyhow::Result<()> {
-        self.gate().unchecked.push("the conformance sweep".into());
+        if !self.context.configuration.gate.sweep {
+            self.gate().unchecked.push("the conformance sweep: `sweep` is false".into());
+            return Ok(());
+        }
+        let (now, shard) = (Instant::now(), self.books.run.shard);
+        let sweep = Conformance {
+            targets: self.targets,
+            seed: self.books.run.plan.seed,
+            deadline: self.keeper.deadline.map(|deadline| now + deadline.saturating_duration_since(now) / 2),
+            share: (shard.number as usize - 1, shard.count as usize),
+            ops: Default::default(),
+            types: Default::default(),
+        };
+        self.books.ledger.place = Stage::Sweep.at(0);
+        let mut sessions = Sessions::new(&self.context.isolation);
+        let table = sweep.run(&mut sessions, &mut self.books.ledger, &mut |_, ledger| {
+            anyhow::ensure!(!self.keeper.is_interrupted(), "interrupted; the same command goes on from the sweep");
+            self.keeper.announce(&ledger.findings, self.context)
+        })?;
+        self.gate().unchecked.extend((!table.complete).then(|| "the rest of the sweep: its time ran out".into()));
+        self.gate().sweep = table.rows;
         Ok(())
     }
 }
