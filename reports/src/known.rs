@@ -41,8 +41,9 @@ pub struct Issue {
     message: Option<Pattern>,
     /// Must be the [`signature`] of that message.
     signature: Option<String>,
-    /// A failure that is blamed on a rule with this text matches, whatever its program.
-    rule: Option<String>,
+    /// A failure that is blamed on a rule with one of these texts matches, whatever its program.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rules: Vec<String>,
     /// Each must match some op of the reduced program.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     ops: Vec<Pattern>,
@@ -122,9 +123,9 @@ impl KnownIssues {
 
     /// The first issue that names a rule on which a failure is blamed. Blame takes time, so it is asked for only if needed.
     pub fn find_by_rule(&self, symptom: &Symptom, blame: impl FnOnce() -> Vec<BlamedRule>) -> Option<&Issue> {
-        let mut named = self.issues.iter().filter(|issue| issue.rule.is_some() && issue.covers(symptom)).peekable();
+        let mut named = self.issues.iter().filter(|issue| !issue.rules.is_empty() && issue.covers(symptom)).peekable();
         let blamed = named.peek().map(|_| blame())?;
-        named.find(|issue| blamed.iter().any(|blamed| Some(&blamed.rule) == issue.rule.as_ref()))
+        named.find(|issue| blamed.iter().any(|blamed| issue.rules.contains(&blamed.rule)))
     }
 }
 
@@ -136,7 +137,7 @@ impl FromIterator<KnownIssues> for KnownIssues {
 
 impl Issue {
     /// The narrowest entry for a failure that these targets show.
-    pub fn narrowest(id: &str, symptom: &Symptom, targets: &[String], rule: Option<&BlamedRule>) -> Issue {
+    pub fn narrowest(id: &str, symptom: &Symptom, targets: &[String], rules: &[&BlamedRule]) -> Issue {
         let described = symptom.program.functions.iter().flat_map(|function| {
             let is_needed = |op: &&Op| !op.results.is_empty() && op.as_any_constant().is_none();
             function.body.walk().filter(is_needed).map(move |op| describe(function, op))
@@ -157,7 +158,7 @@ impl Issue {
             fixed_in: None,
             message: None,
             signature: symptom.message.map(signature),
-            rule: rule.map(|blamed| blamed.rule.clone()),
+            rules: rules.iter().map(|blamed| blamed.rule.clone()).unique().collect(),
             ops: ops.iter().filter(|_| by_program).map(|op| Pattern::exactly(op)).collect(),
             values: None,
             max_ops: by_program.then(|| symptom.program.size()),
