@@ -171,7 +171,8 @@ fn go_folder(target: &str) -> Folder {
 
 fn scalar_case(input: &str, body: &str) -> String {
     let ty = input.rsplit(' ').next().unwrap();
-    format!("// INPUT: {input}\nfunc.func @main(%x: T) -> T {{\n{body}\nreturn %r : T\n}}\n").replace('T', ty)
+    let function = format!("func.func @main(%x: T) -> T {{\n{body}\nreturn %r : T\n}}\n");
+    format!("// INPUT: {input}\n{}", function.replace('T', ty))
 }
 
 #[test]
