@@ -203,3 +203,11 @@ fn one_fault_under_several_ops_is_one_finding() {
     folder.run(&["check", "corpora", "--out", "out"]).exits(1);
     assert!(folder.read(format!("out/findings/{}/variation-1.mlir", ids[0])).contains("math.log10"));
 }
+
+#[test]
+fn a_failure_that_is_blamed_on_a_known_refutation_is_known() {
+    let folder = Folder::new();
+    folder.write("lockstep.toml", format!("fixed = ['79182']\ngoroot = '{}'", goroot()));
+    let output = folder.run(&["replay", "--json", &in_repository("corpora/go/79182.mlir")]).exits(0);
+    assert_eq!(output.field("id"), ["amd64-shift-of-double"]);
+}

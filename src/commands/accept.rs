@@ -111,7 +111,7 @@ fn accept_rules(
         status: if is_confirmed { lockstep_rules::Status::Confirmed } else { lockstep_rules::Status::Latent },
         reason: arguments.reason.clone().unwrap_or_default(),
         upstream: arguments.link.iter().cloned().collect(),
-        rules: rules.iter().map(|rule| rule.fingerprint.clone()).collect(),
+        rules: rules.iter().map(|it| it.rule.fingerprint.clone()).collect(),
     };
     ensure!(context.known_rules()?.issues.iter().all(|known| known.id != id), "{id} is a known issue already");
     let list = context.known_rules_file();

@@ -48,7 +48,10 @@ fn name(path: &Path) -> &str {
 pub fn replay(work: &mut Work, corpus: &Corpus) -> anyhow::Result<()> {
     let (shard, known, targets) = (work.books.run.shard, work.known, work.targets);
     let applies = |id: &str, entry: &Entry| {
-        known.issues.iter().any(|it| it.id == id && it.applies_to(entry.target.name(), &entry.target.version()))
+        known
+            .issues
+            .iter()
+            .any(|it| it.id == id && it.has_symptom() && it.applies_to(entry.target.name(), &entry.target.version()))
     };
     for ((path, cases), number) in corpus.iter().zip(0..).filter(|(_, number)| shard.takes(*number)) {
         if work.keeper.is_interrupted() {
@@ -81,7 +84,7 @@ pub fn replay(work: &mut Work, corpus: &Corpus) -> anyhow::Result<()> {
         }));
     }
     let has_no_case = |id: &&String| corpus.iter().all(|(path, _)| name(path) != *id);
-    let caseless = known.issues.iter().map(|issue| &issue.id).filter(has_no_case);
+    let caseless = known.issues.iter().filter(|issue| issue.has_symptom()).map(|issue| &issue.id).filter(has_no_case);
     let caseless = caseless.filter(|id| targets.iter().any(|entry| applies(id, entry)));
     work.gate().unchecked.extend(caseless.map(|id| format!("whether {id} still fails: there is no {id}.mlir")));
     Ok(())
