@@ -197,7 +197,7 @@ impl Terms {
                 Allowed::of(Element::Float(format), values, false, liberties)
             }
         };
-        if self.nan || infinite == [true; 2] {
+        if self.nan || infinite == [true; 2] || infinite.contains(&true) && format.round(f64::INFINITY).is_nan() {
             (allowed.nan, allowed.liberties) = (true, liberties | Liberty::NanBits);
         }
         if contract.reassociates && self.magnitude().is_finite() {

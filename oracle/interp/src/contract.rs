@@ -163,6 +163,7 @@ pub static STABLEHLO: Contract = Contract {
     fuses: true,
     flushes_subnormals: true,
     excess_precision: true,
+    reassociates: true,
     uses_reciprocals: true,
     orders_nan_freely: true,
     hides_overflow: true,
@@ -177,7 +178,6 @@ pub static TENSORFLOW: Contract = Contract {
     name: "tensorflow",
     division_by_zero: Settled::Trap,
     may_skip_traps: true,
-    reassociates: true,
     estimate_ulps: 3,
     frees_zero_sign: true,
     ..STABLEHLO

@@ -53,6 +53,12 @@ impl Contract {
 impl Application<'_> {
     /// All that the op may take an operand to be.
     pub(crate) fn as_read(&self, operand: &Allowed, element: Element) -> Allowed {
+        // The sign of a zero picks the side of a branch cut.
+        if let (Element::Complex(format), true) =
+            (element, self.contract.frees_zero_sign && self.name.starts_with("kernel."))
+        {
+            return operand.with_both_zeros(format);
+        }
         let Some(format) = element.float().filter(|_| self.meaning.nature != Nature::Reinterprets) else {
             return operand.clone();
         };
@@ -101,6 +107,16 @@ impl Application<'_> {
             {
                 let zero = Allowed::exactly(if self.contract.flushes(format) { least & format.sign() } else { least });
                 result = result.union(zero, format, Liberty::Flushing);
+            }
+            // `x + 0` may become `x`, `0 - x` a negation, and `log(exp(x))` its operand.
+            if self.contract.reassociates
+                && (matches!(self.meaning.fusion, Fusion::Sum | Fusion::Difference) || self.name == "math.log")
+            {
+                result = result.with_both_zeros(format);
+            }
+            // The special cases that ignore a NaN do so only for a quiet one, and a NaN's bits are free.
+            if matches!(self.name, "math.powf" | "lockstep.hypot") && operands.iter().any(|(sets, _)| sets[index].nan) {
+                (result.nan, result.liberties) = (true, result.liberties | Liberty::NanBits);
             }
             if self.name == "math.sqrt" {
                 result = estimated(result, format, self.contract.estimate_ulps);
@@ -266,7 +282,10 @@ pub(crate) fn estimated(set: Allowed, format: Float, ulps: u32) -> Allowed {
     let is_special = |end: &f64| *end == 0.0 || end.is_infinite();
     match set.ends(format) {
         Some(ends) if ulps > 0 && !ends.iter().all(is_special) => {
-            let ulps = if format.width() < 32 { 1 } else { ulps };
+            // The step that refines an estimate is flushed long before the result is.
+            let (ulps, flushed) = if format.width() < 32 { (1, 0.0) } else { (ulps, format.min_normal()) };
+            let [low, high] = [ends[0] - flushed, ends[1] + flushed].map(|end| format.rank(format.encode(end)));
+            let set = set.spanning(format, (low, high));
             Allowed { liberties: set.liberties | Liberty::Accuracy, ..set.widened(format, ulps) }
         }
         _ => set,

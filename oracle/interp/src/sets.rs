@@ -256,11 +256,16 @@ impl Application<'_> {
                 None => result,
             };
         }
-        // A step on the way to a subnormal result may overflow, even in a format that is not flushed.
+        // A step on the way to a tiny result may be flushed, or may overflow even in a format that is not flushed.
         if self.contract.flushes_subnormals
             && result.ends(format).is_some_and(|ends| ends.iter().any(|end| end.abs() < format.min_normal()))
         {
             result = result.spanning(format, (-1, 0));
+        }
+        if let Some([low, high]) = result.ends(format).filter(|_| self.contract.flushes(format)) {
+            let [low, high] =
+                [low - format.min_normal(), high + format.min_normal()].map(|end| format.rank(format.encode(end)));
+            result = result.spanning(format, (low, high));
         }
         result.liberties |= Liberty::Accuracy;
         result.widened(format, if format.width() < 32 { budget.ulps.min(NARROW_ULPS) } else { budget.ulps })

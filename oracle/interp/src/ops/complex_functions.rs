@@ -51,14 +51,20 @@ pub const KERNELS: &[OpDef] = &[
     function!("kernel.complex_atanh", atanh),
 ];
 
-/// Libraries disagree wherever a part is not finite, and no contract picks one, so that is left open.
+/// Libraries disagree wherever a part is not finite, and no contract picks one, so that is left open. So is a
+/// function of two zeros, and one of a part so small that halving it may flush it.
 fn map<const N: usize>(k: &mut Lanes, function: fn([Complex; N]) -> Complex) -> Words {
-    let format = format(k.result);
+    let (format, flushes) = (format(k.result), k.contract.flushes_subnormals);
     k.bits(|bits: [u128; N]| {
         let operands = bits.map(|z| format.parts(z).map(|part| format.decode(part)));
         let result = function(operands).map(|part| format.round(part));
         let bits = format.complex(result.map(|part| format.encode(part)));
-        if operands.as_flattened().iter().chain(&result).all(|part| part.is_finite()) {
+        let is_tiny = |part: &f64| flushes && *part != 0.0 && part.abs() < 16.0 * format.min_normal();
+        // The formulas here square their operands.
+        let is_beyond = |part: &f64| is_tiny(part) || part.abs() > 1e150;
+        let parts = operands.as_flattened();
+        let are_both_zero = N == 2 && parts.iter().all(|part| *part == 0.0);
+        if parts.iter().chain(&result).all(|part| part.is_finite()) && !parts.iter().any(is_beyond) && !are_both_zero {
             Ok(bits)
         } else {
             Err(Fault::Customary(bits))

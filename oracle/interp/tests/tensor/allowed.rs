@@ -7,7 +7,7 @@ use lockstep_ir::{Literal, Outcome};
 use proptest::prelude::*;
 
 /// Judges `claim` as the result `%r` of `body`, whose parameters `%0`, `%1`... have the given values.
-fn judge(contract: &'static Contract, inputs: &[&str], body: &str, claim: &str) -> Judgement {
+pub fn judge(contract: &'static Contract, inputs: &[&str], body: &str, claim: &str) -> Judgement {
     let ty = |text: &str| text.parse::<Literal>().unwrap().ty;
     let parameters: Vec<_> = inputs.iter().enumerate().map(|(at, input)| format!("%{at}: {}", ty(input))).collect();
     let (inputs, parameters, result) = (inputs.join(", "), parameters.join(", "), ty(claim));
@@ -111,7 +111,7 @@ fn only_some_contracts_let_sums_be_regrouped() {
     assert_scalar_liberty(&TENSORFLOW, inputs, body, "reassociation", ["16777218.0", "16777226.0"]);
     let [claim] = f32s(["16777218.0"]);
     assert_eq!(
-        judge(&STABLEHLO, &f32s(inputs).each_ref().map(String::as_str), body, &claim).verdict,
+        judge(&lockstep_interp::contract::MLIR, &f32s(inputs).each_ref().map(String::as_str), body, &claim).verdict,
         Verdict::Mismatch
     );
 }

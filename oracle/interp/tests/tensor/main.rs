@@ -4,6 +4,7 @@ mod allowed;
 mod damage;
 mod equiv;
 mod lower;
+mod observed;
 mod reading;
 mod running;
 mod suites;

@@ -1,7 +1,7 @@
 //! Elementwise ops. Those that take one operand are the same in every dialect, so all their names stand here.
 
 use crate::dialects::{Call, Quantized, TensorOp, broadcasting, op, pointwise};
-use crate::tensor::{Result, Tensor, require};
+use crate::tensor::{Goal, Result, Tensor, require};
 use lockstep_ir::{Element, syntax};
 
 /// An op of `stablehlo` and `mhlo`, and the one of `chlo` that broadcasts first.
@@ -45,7 +45,14 @@ pub const BINARY: &[TensorOp] = [
 pub const OPS: &[TensorOp] = &[
     unary!("hlo.abs tf.Abs tf.ComplexAbs tfl.abs tfl.complex_abs", "N -> O", abs),
     unary!("hlo.negate tf.Neg tfl.neg", "N -> N", neg),
-    unary!("hlo.sign tf.Sign tfl.sign", "N -> N", sign),
+    // Kernels build the result from a comparison and the operand's own bits, which disagree if it is flushed.
+    pointwise("hlo.sign tf.Sign tfl.sign", "N -> N", |c| {
+        let (x, sign) = (c.x(0)?, c.x(0)?.sign()?);
+        match x.element().float().filter(|&format| c.mode.goal == Goal::Sets && c.mode.contract.flushes(format)) {
+            Some(format) => sign.left_open_where(&x.abs()?.lt(format.min_normal())?.and(x.ne(0.0)?)?),
+            None => Ok(sign),
+        }
+    }),
     unary!("hlo.not tf.Invert", "I -> I", not),
     unary!("tf.LogicalNot tfl.logical_not", "B -> B", not),
     unary!("hlo.popcnt", "I -> I", count_ones),
