@@ -4,7 +4,7 @@ use crate::{BlamedRule, signature};
 use anyhow::{Context, ensure};
 use globset::{Glob, GlobMatcher};
 use itertools::Itertools;
-use lockstep_interp::Verdict;
+use lockstep_interp::{Ops, Verdict};
 use lockstep_ir::{Function, Op, Program};
 use serde::{Deserialize, Serialize};
 
@@ -41,14 +41,15 @@ pub struct Issue {
     message: Option<Pattern>,
     /// Must be the [`signature`] of that message.
     signature: Option<String>,
-    /// A failure that is blamed on the rules with these fingerprints alone matches, whatever its program.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    rules: Vec<String>,
+    /// A failure that is blamed on a rule with this text matches, whatever its program.
+    rule: Option<String>,
     /// Each must match some op of the reduced program.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     ops: Vec<Pattern>,
     /// Must match the reduced case's inputs and expected outcome, written as `INPUT => EXPECT`.
     values: Option<Pattern>,
+    /// Must match the reduced program's text, which has its attributes and the values of its tensor constants.
+    text: Option<Pattern>,
     /// The reduced program may be no larger.
     max_ops: Option<usize>,
 }
@@ -121,11 +122,11 @@ impl KnownIssues {
         self.issues.iter().find(|issue| issue.explains(symptom))
     }
 
-    /// The first issue that names every rule on which a failure is blamed. Blame takes time, so it is asked for only if needed.
+    /// The first issue that names a rule on which a failure is blamed. Blame takes time, so it is asked for only if needed.
     pub fn find_by_rule(&self, symptom: &Symptom, blame: impl FnOnce() -> Vec<BlamedRule>) -> Option<&Issue> {
-        let mut named = self.issues.iter().filter(|issue| !issue.rules.is_empty() && issue.covers(symptom)).peekable();
-        let blamed = named.peek().map(|_| blame()).filter(|blamed| !blamed.is_empty())?;
-        named.find(|issue| blamed.iter().all(|blamed| issue.rules.contains(&blamed.fingerprint)))
+        let mut named = self.issues.iter().filter(|issue| issue.rule.is_some() && issue.covers(symptom)).peekable();
+        let blamed = named.peek().map(|_| blame())?;
+        named.find(|issue| blamed.iter().any(|blamed| Some(&blamed.rule) == issue.rule.as_ref()))
     }
 }
 
@@ -137,7 +138,7 @@ impl FromIterator<KnownIssues> for KnownIssues {
 
 impl Issue {
     /// The narrowest entry for a failure that these targets show.
-    pub fn narrowest(id: &str, symptom: &Symptom, targets: &[String], rules: &[&BlamedRule]) -> Issue {
+    pub fn narrowest(id: &str, symptom: &Symptom, targets: &[String], rule: Option<&BlamedRule>) -> Issue {
         let described = symptom.program.functions.iter().flat_map(|function| {
             let is_needed = |op: &&Op| !op.results.is_empty() && op.as_any_constant().is_none();
             function.body.walk().filter(is_needed).map(move |op| describe(function, op))
@@ -158,24 +159,12 @@ impl Issue {
             fixed_in: None,
             message: None,
             signature: symptom.message.map(signature),
-            rules: rules.iter().map(|blamed| blamed.fingerprint.clone()).unique().collect(),
+            rule: rule.map(|blamed| blamed.rule.clone()),
             ops: ops.iter().filter(|_| by_program).map(|op| Pattern::exactly(op)).collect(),
             values: None,
+            text: None,
             max_ops: by_program.then(|| symptom.program.size()),
         }
-    }
-
-    /// The entry for whatever is blamed on some of Go's rules, which are given by their fingerprints.
-    pub fn of_rules(id: &str, reason: &str, link: Option<&String>, rules: &[String]) -> Issue {
-        let entry = serde_json::json!({
-            "id": id, "reason": reason, "link": link, "rules": rules, "targets": ["go/*"], "verdicts": ["mismatch", "crash"],
-        });
-        serde_json::from_value(entry).expect("these are the fields of an entry")
-    }
-
-    /// Whether it describes a program or a message, and so has a case. Otherwise it matches by blame alone.
-    pub fn has_symptom(&self) -> bool {
-        !self.ops.is_empty() || self.message.is_some() || self.signature.is_some()
     }
 
     /// Whether this version of this target is said to have the defect. The target goes by its full name.
@@ -191,14 +180,14 @@ impl Issue {
 
     fn explains(&self, symptom: &Symptom) -> bool {
         let Symptom { message, program, values, .. } = *symptom;
-        self.has_symptom()
-            && self.covers(symptom)
+        self.covers(symptom)
             && self.signature.as_ref().is_none_or(|ours| message.is_some_and(|text| signature(text) == *ours))
             && self
                 .message
                 .as_ref()
                 .is_none_or(|pattern| message.is_some_and(|text| pattern.0.is_match(text.replace('\n', " "))))
             && self.values.as_ref().is_none_or(|pattern| pattern.0.is_match(values))
+            && self.text.as_ref().is_none_or(|pattern| pattern.0.is_match(program.to_mlir(&Ops).replace('\n', " ")))
             && self.max_ops.is_none_or(|max| program.size() <= max)
             && self.ops.iter().all(|pattern| descriptions(program).any(|op| pattern.0.is_match(op)))
     }
