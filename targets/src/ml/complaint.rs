@@ -45,6 +45,7 @@ const LACKS: &[&str] = &[
     // MLIR's verifiers define their dialects, and each conversion lists what it takes.
     "unable to parse module assembly",
     "failed to legalize",
+    "values, but got 'tensor",
     // TensorFlow.
     "could not find device for node",
     "no opkernel was registered",

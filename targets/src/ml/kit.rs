@@ -89,7 +89,7 @@ static TF: Kit = Kit {
 const KERNEL_SETS: &[&str] = &["xnnpack", "optimized", "reference"];
 
 static LITERT: Kit = Kit {
-    compiler: compiler("litert", &contract::LITERT, &["tfl", "tf", "stablehlo"], 96),
+    compiler: compiler("litert", &contract::LITERT, &["tfl", "tf", "stablehlo"], 48),
     variants: &[("x86_64", KERNEL_SETS), ("aarch64", KERNEL_SETS)],
     builder: Some(&Driver {
         role: "converter",
@@ -111,7 +111,7 @@ static LITERT: Kit = Kit {
 };
 
 static XLA: Kit = Kit {
-    compiler: compiler("xla", &contract::STABLEHLO, &["stablehlo"], 16),
+    compiler: compiler("xla", &contract::STABLEHLO, &["stablehlo"], 48),
     variants: &[("x86_64", &["host", "sse4_2", "avx", "avx2", "avx512"]), ("aarch64", &["neoverse-n1"])],
     builder: None,
     runner: &Driver {
@@ -126,7 +126,7 @@ static XLA: Kit = Kit {
 };
 
 static IREE: Kit = Kit {
-    compiler: compiler("iree", &contract::STABLEHLO, &["stablehlo"], 4),
+    compiler: compiler("iree", &contract::STABLEHLO, &["stablehlo"], 6),
     variants: &[("x86_64", &["host", "x86-64"]), ("aarch64", &["neoverse-n1"])],
     builder: Some(&Driver {
         role: "compiler",
