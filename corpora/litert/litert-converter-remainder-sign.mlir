@@ -1,0 +1,8 @@
+// A mismatch on litert/x86_64/optimized, version 2.4.1 (converter 0.5.0).
+// TARGET: litert/x86_64/optimized
+// INPUT: dense<1.0> : tensor<1x1xf32>, dense<-2.0> : tensor<1x1xf32>
+// EXPECT: dense<1.0> : tensor<1x1xf32>
+func.func @main(%0: tensor<1x1xf32>, %1: tensor<1x1xf32>) -> tensor<1x1xf32> {
+  %2 = "chlo.broadcast_remainder"(%0, %1) : (tensor<1x1xf32>, tensor<1x1xf32>) -> tensor<1x1xf32>
+  return %2 : tensor<1x1xf32>
+}

@@ -1,0 +1,8 @@
+// A mismatch on tf/x86_64/kernels, version 2.21.0.
+// TARGET: tf/x86_64/kernels
+// INPUT: dense<1> : tensor<1xi64>
+// EXPECT: dense<1> : tensor<1xi64>
+func.func @main(%0: tensor<1xi64>) -> tensor<1xi64> {
+  %1 = "tf.Round"(%0) : (tensor<1xi64>) -> tensor<1xi64>
+  return %1 : tensor<1xi64>
+}
