@@ -2,7 +2,7 @@
 """Writes the lists in src/vocabularies from the sweep.json files of some sweeps.
 
 A compiler lacks an op for a type if no target of it gave results, and lacks the op if that is so for each type tried.
-Compilers that are in no file keep their lists.
+Compilers that are in no file keep their lists, and the lines about whole dialects are kept.
 """
 
 import argparse
@@ -27,7 +27,8 @@ def main() -> None:
             compilers[row["target"].split("/")[0]][row["op"]][row["type"]] |= row["checks"] > 0
     for compiler, ops in compilers.items():
         if (path := LISTS / f"{compiler}.txt").exists():
-            path.write_text("".join(line(op, ops[op]) for op in sorted(ops)))
+            dialects = [text for text in path.read_text().splitlines(keepends=True) if "." not in text.split()[0]]
+            path.write_text("".join(dialects + [line(op, ops[op]) for op in sorted(ops)]))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,9 @@ use lockstep_targets::{Sessions, Target};
 /// Each candidate that hangs costs seconds, so a hang is reduced only this far.
 const MAX_ROUNDS_FOR_A_HANG: usize = 8;
 
+/// A tensor compiler takes each candidate alone, so one reduction may cost only as much as this many of its batches.
+const MAX_BATCHES: usize = 3;
+
 const PROBE_OPS: usize = 3;
 const PLAINEST_MODES: usize = 3;
 
@@ -46,6 +49,7 @@ pub fn reduce(
         let propose = |progress: &mut Progress| match progress.comparison.verdict() {
             Verdict::Timeout if progress.rounds >= MAX_ROUNDS_FOR_A_HANG => Vec::new(),
             Verdict::Timeout => progress.reduction.candidates(1),
+            _ if !compiler.dialects.is_empty() && progress.rounds >= MAX_BATCHES * compiler.batch => Vec::new(),
             _ => progress.reduction.candidates(compiler.candidates),
         };
         let candidates = all.iter_mut().map(propose).collect_vec();

@@ -83,8 +83,7 @@ impl<'a> Ledger<'a> {
         reduced: &Reduced,
         others: &[Entry],
     ) -> anyhow::Result<Filed> {
-        let is_new = |key: &str| self.seen.contains_key(&(entry.label.clone(), key.into()));
-        let (suspect, known) = (Suspect::new(entry, reduced, self.known, is_new)?, self.known);
+        let (suspect, known) = (Suspect::new(entry, reduced, self.known)?, self.known);
         let likeness = likeness.unwrap_or(&suspect.key);
         if let Some(filed) = self.count(entry, likeness) {
             return Ok(filed);

@@ -2,6 +2,7 @@
 //!
 //! A tensor compiler lacks many pairs of op and type, and only running it tells which. The lists beside this file hold
 //! the pairs that gave no results in a sweep, with `*` for all types, and `scripts/lacking_ops.py` writes them.
+//! A line that names a dialect in place of an op is written by hand, and keeps those types out of sweeps too.
 
 use lockstep_generate::{Cell, TensorVocabulary, Vocabulary};
 use lockstep_targets::{Compiler, Target};
@@ -22,17 +23,27 @@ pub fn scalar(target: &dyn Target) -> Vocabulary {
     }
 }
 
-/// Every op on every type, for each of a compiler's dialects.
+/// Every op on every type that the compiler is meant for, for each of its dialects.
 pub fn complete(compiler: &Compiler) -> Vec<TensorVocabulary> {
-    with(compiler, |_, _| true)
+    let lacking = lacking(compiler);
+    with(compiler, |op, cell| is_meant_for(&lacking, op, cell))
 }
 
 /// The same, without what the compiler is known to lack.
 pub fn supported(compiler: &Compiler) -> Vec<TensorVocabulary> {
+    let lacking = lacking(compiler);
+    let is_listed = |op: &str, cell: Cell| lacking.contains(&(op, "*")) || lacking.contains(&(op, &cell.to_string()));
+    with(compiler, |op, cell| is_meant_for(&lacking, op, cell) && !is_listed(op, cell))
+}
+
+fn lacking(compiler: &Compiler) -> HashSet<(&str, &str)> {
     let list = LACKING.iter().find(|(name, _)| *name == compiler.name).map_or("", |(_, list)| list);
     let lines = list.lines().filter_map(|line| line.split_once(' '));
-    let pairs: HashSet<_> = lines.flat_map(|(op, cells)| cells.split(' ').map(move |cell| (op, cell))).collect();
-    with(compiler, |op, cell| !pairs.contains(&(op, "*")) && !pairs.contains(&(op, &cell.to_string())))
+    lines.flat_map(|(op, cells)| cells.split(' ').map(move |cell| (op, cell))).collect()
+}
+
+fn is_meant_for(lacking: &HashSet<(&str, &str)>, op: &str, cell: Cell) -> bool {
+    op.split_once('.').is_none_or(|(dialect, _)| !lacking.contains(&(dialect, &cell.to_string())))
 }
 
 fn with(compiler: &Compiler, has: impl Fn(&str, Cell) -> bool) -> Vec<TensorVocabulary> {

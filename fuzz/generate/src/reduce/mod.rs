@@ -63,7 +63,7 @@ impl Reduction {
     /// Up to `count` smaller trials. When there are none, the reduction is done.
     pub fn candidates(&mut self, count: usize) -> Vec<Trial> {
         let Reduction { best, observed, tried, contract, steps, edits, plan } = self;
-        let (limit, count) = (weight(best, 0), plan.allowance(best, count));
+        let limit = weight(best, 0);
         let samples = edits.filter_map(|edit| edit.apply(best, observed));
         let samples = samples.chain(std::iter::from_fn(|| plan.next(best, observed, contract)));
         let fresh =

@@ -6,8 +6,9 @@ use super::draft::{Number, moved};
 use super::shapes::MAX_ELEMENTS;
 use super::values::{Domain, NOTABLE, Style, encode};
 use super::writer::Writer;
+use crate::numbers::near;
 use itertools::Itertools;
-use lockstep_ir::{Element, Literal, Type, Value};
+use lockstep_ir::{Element, Function, Literal, Op, Type, Value};
 
 impl Writer<'_> {
     pub fn literal(&mut self, literal: &Literal) -> Value {
@@ -143,6 +144,31 @@ impl Writer<'_> {
         let known = self.scope.iter().rev().copied().find(|&value| self.b.function[value] == ty);
         let compared = known.or_else(|| (self.shape(x) == shape && !self.one_in(3)).then(|| self.attempt(compare))?);
         compared.or_else(|| self.operand(&ty, &Domain::Any))
+    }
+
+    /// A row of inputs made of the program's own constants, their small multiples and their neighbours, at which
+    /// comparisons tie and quotients are whole.
+    pub fn echo(&mut self, main: &Function) -> Option<Vec<Literal>> {
+        let constants = main.body.walk().filter_map(Op::as_any_constant).collect_vec();
+        let draw = |(ty, domain): (&Type, &Domain)| {
+            let alike = constants
+                .iter()
+                .filter(|it| it.ty.element() == ty.element() && *domain == Domain::Any && ty.quantization().is_none());
+            let known = alike.flat_map(|constant| constant.elements().take(16)).collect_vec();
+            if known.is_empty() {
+                return domain.draw(&mut self.rng, ty, Style::Uniform);
+            }
+            let number = |_| {
+                let (bits, factor) = (known[self.rng.usize(..known.len())], self.rng.i32(-2..=6));
+                match ty.element() {
+                    element if factor == 0 || element.is_complex() => near(&mut self.rng, bits, element),
+                    Element::Float(format) => format.encode(format.decode(bits) * f64::from(factor)),
+                    _ => bits.wrapping_mul(factor as u128),
+                }
+            };
+            Literal::new(ty, (0..ty.count()).map(number).collect_vec())
+        };
+        (!constants.is_empty()).then(|| main.parameters().zip(&self.domains).map(draw).collect())
     }
 
     /// `x` in another shape.

@@ -14,6 +14,8 @@ pub enum Domain {
     Divisor,
     /// Integers stay between these. Floats do so unless they are special.
     Within(f64, f64),
+    /// The same, with no special floats, for kernels that then loop for hours.
+    Only(f64, f64),
     /// The same, and floats are whole too.
     Whole(i64, i64),
     /// Vectors of indices, each component below its size.
@@ -106,6 +108,7 @@ impl Domain {
         let element = ty.element();
         match (self, ty.quantization(), element) {
             (Domain::Places(sizes), ..) => encode(ty, rng.below(sizes[at % sizes.len()]) as f64),
+            (&Domain::Only(low, high), ..) => Domain::Within(low, high).number(rng, ty, style.min(Style::Wide), at),
             (Domain::Whole(low, high), ..) => encode(ty, rng.i64(low..=high) as f64),
             (&Domain::Stray(size), ..) => match rng.below(8) {
                 0 => integer(rng, element, Style::Edges),

@@ -74,7 +74,7 @@ impl<'a> Writer<'a> {
             reuse_percent: *source.pick(&[20, 5, 50]),
             index: *source.pick(&[I32, I32, vocabulary.dialect.among([I64, I32, I64])]),
             style: *source.pick(&Style::TAME),
-            wildest: *source.pick(&[Style::Wide, Style::Edges, Style::Wide]),
+            wildest: *source.pick(&[Style::Wide, Style::Edges]),
         };
         Writer {
             vocabulary,
@@ -240,6 +240,7 @@ impl<'a> Writer<'a> {
         let main = std::mem::take(&mut self.b).finish("main", returned);
         let count = (ELEMENTS_PER_PROGRAM / elements.max(1)).clamp(ROWS.0, ROWS.1);
         let mut rows = vec![main.body.arguments.iter().flat_map(|&value| self.probe.value(value)).collect_vec()];
+        rows.extend(self.echo(&main));
         // It is the first wrong row that gets reduced, so a fault on plain numbers is not hidden by one on special ones.
         let styles = Style::ROWS.into_iter().filter(|&style| style <= self.habits.wildest);
         for style in styles.cycle().take(count - 1).sorted() {

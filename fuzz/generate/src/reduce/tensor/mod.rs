@@ -9,12 +9,9 @@ use super::editor::{Editor, simpler_inputs};
 use crate::{Dialect, Sample};
 use itertools::Itertools;
 use lockstep_interp::{Contract, Ops, Trial, has_tensors};
-use lockstep_ir::{Dialects, Element, Function, Literal, Op, Outcome, Program, Type, Value};
+use lockstep_ir::{Dialects, Element, Function, Literal, Op, Outcome, Program, Region, Type, Value};
 pub use shapes::restate_types;
 use shapes::{Crop, Focus};
-
-/// How many times one reduction may ask for candidates.
-const MAX_ROUNDS: usize = 150;
 
 /// The most sizes, axes or amounts that an op takes in one operand.
 const MAX_SETTINGS: usize = 10;
@@ -61,13 +58,12 @@ pub struct Plan {
     focus: Focus,
     /// Whether the compiler gave results. Otherwise each success may cost a new process, and values seldom matter.
     has_results: bool,
-    rounds: usize,
 }
 
 impl Plan {
     /// The plan for the candidate that has been adopted.
     pub fn continued(&self) -> Plan {
-        Plan { stage: self.stage, rounds: self.rounds, ..Plan::default() }
+        Plan { stage: self.stage, ..Plan::default() }
     }
 
     pub fn aim(&mut self, trial: &Trial, actual: &Outcome) {
@@ -75,12 +71,6 @@ impl Plan {
         let wrong = trial.first_wrong(0, actual);
         self.focus =
             wrong.map(|(result, at)| Focus::new(&trial.expected.values.columns[result].ty, at)).unwrap_or_default();
-    }
-
-    /// How many of the wanted candidates may be tried.
-    pub fn allowance(&mut self, trial: &Trial, wanted: usize) -> usize {
-        self.rounds += usize::from(has_tensors(&trial.program));
-        if self.rounds > MAX_ROUNDS { 0 } else { wanted }
     }
 
     pub fn next(&mut self, trial: &Trial, observed: &[Option<Literal>], contract: &'static Contract) -> Option<Sample> {
@@ -114,7 +104,12 @@ impl Stage {
                     edits.extend((0..op.regions.len().max(op.symbols().len())).map(|at| Edit::Flatten(place, at)));
                 }
                 edits.extend(computed.iter().map(|&(at, _)| Edit::Cut(at)));
-                for (place, op) in places(program).into_iter().filter(|(_, op)| op.results.len() == 1) {
+                // A region that combines or orders elements must stay associative, or a strict order.
+                let combines = |op: &&Op| ["reduce", "scatter", "sort"].iter().any(|part| op.name.contains(part));
+                let fixed =
+                    program.ops().filter(combines).flat_map(|op| &op.regions).flat_map(Region::walk).collect_vec();
+                let is_free = |op: &Op| op.results.len() == 1 && !fixed.iter().any(|&other| std::ptr::eq(other, op));
+                for (place, op) in places(program).into_iter().filter(|(_, op)| is_free(op)) {
                     edits.extend((0..op.operands.len()).map(|at| Edit::Forward(place, at)));
                 }
                 edits.extend(computed.iter().map(|&(at, _)| Edit::Fold(at)));

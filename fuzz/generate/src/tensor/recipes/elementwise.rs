@@ -46,8 +46,8 @@ pub const RECIPES: &[Recipe] = &[
     recipe(Function, "chlo.asin tf.Asin chlo.acos tf.Acos chlo.atanh tf.Atanh chlo.erf_inv tf.Erfinv", unary)
         .on(Domain::UNIT),
     recipe(Function, "chlo.acosh tf.Acosh", unary).on(Domain::Within(1.0, 8.0)),
-    recipe(Function, "chlo.zeta tf.Zeta", |w, x, _| first(w, x, &Domain::Within(1.5, 6.0))).on(Domain::POSITIVE),
-    recipe(Function, "chlo.polygamma tf.Polygamma", |w, x, _| first(w, x, &Domain::Whole(0, 4))).on(Domain::POSITIVE),
+    recipe(Function, "chlo.zeta tf.Zeta", |w, x, _| of_order(w, x, &Domain::Only(1.5, 6.0))),
+    recipe(Function, "chlo.polygamma tf.Polygamma", |w, x, _| of_order(w, x, &Domain::Whole(0, 4))),
     recipe(Activation, "tf.Relu tf.Relu6 tfl.relu tfl.relu6 hlo.logistic tf.Sigmoid tfl.logistic", unary).common(),
     recipe(
         Activation,
@@ -64,8 +64,13 @@ pub const RECIPES: &[Recipe] = &[
     recipe(Activation, "hlo.clamp", |w, x, _| bounds(w, x).map(|[low, high]| moved(&[low, x, high]))).common(),
     recipe(Activation, "tf.ClipByValue", |w, x, _| bounds(w, x).map(|[low, high]| moved(&[x, low, high]))),
     recipe(Arithmetic, "hlo.add hlo.subtract hlo.multiply tf.AddV2 tf.Sub tf.Mul", binary).common(),
-    recipe(Arithmetic, "tfl.add tfl.sub tfl.mul", |w, x, name| binary(w, x, name).map(|draft| w.activated(draft)))
-        .common(),
+    recipe(Arithmetic, "tfl.add tfl.sub tfl.mul", |w, x, name| {
+        // An unsigned integer cannot be clamped at -1.
+        let is_plain = w.element(x).is_unsigned() && !w.is_quantized(x);
+        binary(w, x, name)
+            .map(|it| if is_plain { it.text("fused_activation_function", "NONE") } else { w.activated(it) })
+    })
+    .common(),
     recipe(Arithmetic, "hlo.maximum hlo.minimum tf.Maximum tf.Minimum tfl.maximum tfl.minimum", |w, x, _| {
         let y = w.partner(x, &w.cell(x), &Domain::Any)?;
         Some(moved(&w.shuffled([x, y])))
@@ -249,9 +254,9 @@ fn second(w: &mut Writer, x: Value, name: &str, domain: &Domain) -> Option<Draft
     Some(computed(&[x, y]))
 }
 
-/// An op on a first operand from this domain, and `x`.
-fn first(w: &mut Writer, x: Value, domain: &Domain) -> Option<Draft> {
-    Some(moved(&[w.partner(x, &w.cell(x), domain)?, x]))
+/// A function of an order from this domain, and of positive numbers in the shape of `x`.
+fn of_order(w: &mut Writer, x: Value, domain: &Domain) -> Option<Draft> {
+    Some(moved(&[w.partner(x, &w.cell(x), domain)?, w.operand(&w.ty(x), &Domain::Only(0.01, 1000.0))?]))
 }
 
 fn comparison(w: &mut Writer, x: Value, name: &str) -> Option<Draft> {
