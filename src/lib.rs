@@ -11,6 +11,7 @@ pub mod compare;
 pub mod harness;
 pub mod ledger;
 pub mod lowering;
+pub mod ml;
 pub mod rules;
 pub mod selection;
 pub mod sweep;

@@ -1,21 +1,28 @@
 //! `lockstep check`.
 
+mod model;
+mod pass;
+
 use super::eval::broken_expectation;
 use super::source::{Arrays, Subject, for_each_subject};
 use super::{Context, Status};
-use crate::compare::compare_thoroughly;
+use crate::compare::{Comparison, compare_thoroughly};
 use crate::ledger::Ledger;
 use crate::lowering::{Lowering, Obstacle};
+use crate::ml::blame;
+use crate::ml::model::Format;
 use crate::triage::reduce;
 use itertools::Itertools;
-use lockstep_interp::{Contract, has_tensors};
+use lockstep_interp::{Contract, Tally, Trial, Verdict, has_tensors};
 use lockstep_reports::{KnownIssues, Record, RunFolder};
+use lockstep_targets::Job;
 use lockstep_targets::catalog::Entry;
+use pass::Passes;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Case files, or folders of them
+    /// Case files or folders of them, or models: `.tflite` files, and GraphDefs as `.pb` or `.pbtxt`
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -23,26 +30,43 @@ pub struct Arguments {
     /// Also reduce each finding, and write it to this folder with its reproducer
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Run these MLIR passes of TensorFlow or of LiteRT's converter, and compare their output with their input
+    #[arg(long, value_name = "PIPELINE", conflicts_with = "out")]
+    pass: Option<String>,
 }
 
 pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Status> {
     context.selector.named(&context.requested)?;
     let (folder, none) = (arguments.out.as_deref().map(RunFolder::create).transpose()?, KnownIssues::default());
     let mut ledger = folder.is_some().then(|| Ledger::new(&none));
-    let status =
-        for_each_subject(&arguments.paths, &arguments.arrays.read()?, context, |subject, context| {
-            match context.select(&subject.case.targets) {
-                Ok(selection) => check(subject, &selection.ready, ledger.as_mut(), context, Context::report),
-                Err(error) => {
-                    eprintln!("{}: error: {error:#}", subject.file.display());
-                    context.print(&subject.record("unsupported").saying(error), "").map(|()| Status::BadInput)
-                }
+    let (arrays, mut status) = (arguments.arrays.read()?, Status::Unchecked);
+    let passes = arguments.pass.as_ref().map(|pipeline| Passes::find(pipeline, context)).transpose()?;
+    for path in &arguments.paths {
+        status = status.max(match (Format::of(path).filter(|_| !path.is_dir()), &passes) {
+            (Some(_), Some(_)) => context.refuse(path, None, "--pass takes MLIR, not a model")?,
+            (Some(format), None) => model::run(path, format, &arrays, ledger.as_mut(), context)?,
+            (None, _) => {
+                for_each_subject(std::slice::from_ref(path), &arrays, context, |subject, context| match &passes {
+                    Some(passes) => passes.check(subject, context),
+                    None => check_selected(subject, ledger.as_mut(), context),
+                })?
             }
-        })?;
+        });
+    }
     if let Some((folder, ledger)) = folder.zip(ledger) {
         ledger.findings.iter().try_for_each(|finding| folder.write_finding(finding))?;
     }
     Ok(status)
+}
+
+fn check_selected(subject: &Subject, ledger: Option<&mut Ledger>, context: &mut Context) -> anyhow::Result<Status> {
+    match context.select(&subject.case.targets) {
+        Ok(selection) => check(subject, &selection.ready, ledger, context, Context::report),
+        Err(error) => {
+            eprintln!("{}: error: {error:#}", subject.file.display());
+            context.print(&subject.record("unsupported").saying(error), "").map(|()| Status::BadInput)
+        }
+    }
 }
 
 /// Compares one function on each target, in every mode. With a ledger, failures are reduced and filed, and one that is a
@@ -105,19 +129,41 @@ pub fn check(
                 record =
                     record.saying(format!("{} generated inputs ran too long, and are unchecked", trials[0].endless));
             }
+            if is_finding {
+                let job = Job { program: &trial.program, inputs: &trial.inputs.select(&[judgement.row]), mode: 0 };
+                record.blame = blame::of_finding(entry, job, &comparison.actual);
+                let fault = record.blame.as_ref().map(|blame| format!("the {} is at fault", blame.pass));
+                record.evidence.message = record.evidence.message.or(fault);
+            }
             if let Some(ledger) = ledger.as_deref_mut().filter(|_| is_finding) {
-                let reduced = reduce(&mut context.sessions, &*entry.target, &[(trial, &comparison)])?;
-                let index = ledger.file(&mut context.sessions, entry, &reduced[0], targets)?.index;
-                (record.id, record.known) =
-                    (Some(ledger.findings[index].id.clone()), Some(ledger.findings[index].known));
+                file_finding(&mut record, (trial, &comparison), entry, targets, ledger, context)?;
             }
             tell(context, &record)?;
-            status = status.max(match is_finding {
-                true if record.known != Some(true) => Status::Finding,
-                false if judgement.tally.checks() == 0 => Status::Unchecked,
-                _ => Status::Clean,
-            });
+            status = status.max(status_of(&record, judgement.verdict, judgement.tally));
         }
     }
     Ok(status)
+}
+
+/// Reduces a failure and files it, and notes in its record where.
+fn file_finding(
+    record: &mut Record,
+    failure: (&Trial, &Comparison),
+    entry: &Entry,
+    targets: &[Entry],
+    ledger: &mut Ledger,
+    context: &mut Context,
+) -> anyhow::Result<()> {
+    let reduced = reduce(&mut context.sessions, &*entry.target, &[failure])?;
+    let index = ledger.file(&mut context.sessions, entry, &reduced[0], targets)?.index;
+    (record.id, record.known) = (Some(ledger.findings[index].id.clone()), Some(ledger.findings[index].known));
+    Ok(())
+}
+
+fn status_of(record: &Record, verdict: Verdict, tally: Tally) -> Status {
+    match verdict.is_finding() {
+        true if record.known != Some(true) => Status::Finding,
+        false if tally.checks() == 0 => Status::Unchecked,
+        _ => Status::Clean,
+    }
 }

@@ -5,6 +5,7 @@ use crate::rules::z3;
 use anyhow::bail;
 use lockstep_targets::go::install::{self, PINNED};
 use lockstep_targets::ml;
+use rayon::prelude::*;
 use serde_json::json;
 use std::path::Path;
 
@@ -50,7 +51,8 @@ fn set_up(name: &str, context: &Context) -> anyhow::Result<()> {
         }
         _ if name == "z3" => ready(name, "path", &z3::install()?),
         (_, environments) if !environments.is_empty() => {
-            environments.iter().try_for_each(|name| ready(name, "path", &ml::install::install(name)?))
+            let folders: Vec<_> = environments.par_iter().map(|name| ml::install::install(name)).collect();
+            environments.iter().zip(folders).try_for_each(|(name, folder)| ready(name, "path", &folder?))
         }
         _ => bail!(
             "cannot set up `{name}`: the names are `go`, `go@VERSION`, `z3`, `ml`, `tf`, `litert`, `xla`, `iree` and `ml-aarch64`"

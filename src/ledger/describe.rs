@@ -55,6 +55,7 @@ impl<'a> Suspect<'a> {
 
     fn blame(&self) -> Option<Blame> {
         blame::of_finding(self.entry, self.job(), &self.trial.expected.outcome(0), &self.comparison.actual)
+            .or_else(|| crate::ml::blame::of_finding(self.entry, self.job(), &self.comparison.actual))
     }
 
     /// The finding, after trying it on the `others`. One that is flaky has none to be tried on.

@@ -55,9 +55,10 @@ const LACKS: &[&str] = &[
     "must be a compile-time constant",
     "shape_invariants",
     "negative integer powers are not allowed",
-    // LiteRT. A kernel states its limits as conditions that must hold when it is prepared.
-    "neither a custom op nor a flex op",
+    // LiteRT. A kernel states its limits as conditions that must hold, and the exporter refuses the ops that have none.
+    "failed to export flatbuffer",
     "failed to prepare",
+    "was not true",
     "didn't find op for builtin opcode",
     "unresolved custom op",
     // IREE has no library for most functions of f64.
@@ -98,6 +99,7 @@ impl Complaint {
                 && !["note: ", "Detected at node", "The op is created at"].iter().any(|sign| line.contains(sign))
         };
         let lines = self.error.lines().filter(is_telling).chain(diagnostic);
+        let lines = lines.filter_map(|line| line.split(": %").next());
         without_places(&lines.flat_map(str::split_whitespace).join(" "))
     }
 }

@@ -132,6 +132,9 @@ fn respell(op: &mut Op, constant: &'static str) {
         ]);
         op.name = "tfl.pseudo_qconst".into();
     }
+    if matches!(op.name.trim_end_matches("Region"), "tf.If" | "tf.Case" | "tf.While") {
+        op.attributes.extend(Attributes::of("is_stateless", Attribute::flag(true)));
+    }
     if let Some(name) = op.name.strip_prefix("mhlo.") {
         op.name = format!("stablehlo.{name}").into();
     }

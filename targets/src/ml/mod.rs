@@ -17,8 +17,9 @@ mod worker;
 use crate::catalog::{Entry, Settings};
 use crate::{Compiler, Job, Reproducer, Session, Target};
 use anyhow::ensure;
-use kit::{Driver, KITS, Kit};
+use kit::{KITS, Kit};
 use lockstep_ir::{Outcome, Program};
+pub use probe::ModelFile;
 use python::{Pythons, Stage};
 use std::sync::Arc;
 
@@ -75,10 +76,6 @@ impl Ml {
     fn isa_limit(&self) -> Option<(&'static str, String)> {
         let is_limited = self.kit.compiler.name == "xla" && self.arch == "x86_64" && self.variant != "host";
         is_limited.then(|| ("XLA_FLAGS", format!("--xla_cpu_max_isa={}", self.variant.to_uppercase())))
-    }
-
-    fn drivers(&self) -> impl Iterator<Item = &'static Driver> {
-        self.kit.drivers()
     }
 }
 

@@ -4,20 +4,21 @@ use super::Ml;
 use super::session::Artifact;
 use super::tensor::Bytes;
 use crate::{Execution, Failure, Job};
-use anyhow::Context;
-use lockstep_ir::{Program, Table};
-use serde::Deserialize;
+use lockstep_interp::Ops;
+use lockstep_ir::Program;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 /// A model file as MLIR.
 #[derive(Deserialize)]
-pub struct Model {
+pub struct ModelFile {
     /// The model as it is.
     pub whole: String,
     /// The same, returning the results of all its ops.
     pub exposed: String,
     /// The name of each of those results.
     pub names: Vec<String>,
-    /// The files of those two, if LiteRT can run them as they are.
+    /// Those two as files that LiteRT runs, if the model is LiteRT's.
     files: Option<[Bytes; 2]>,
 }
 
@@ -29,36 +30,39 @@ impl Ml {
     }
 
     /// Reads a `.tflite` file if this is LiteRT, or a GraphDef if it is TensorFlow.
-    pub fn read_model(&self, file: Vec<u8>, is_text: bool) -> anyhow::Result<Model> {
+    pub fn read_model(&self, file: Vec<u8>, is_text: bool) -> anyhow::Result<ModelFile> {
         Ok(self.tool("read_model", (Bytes { hex: file }, is_text))??)
     }
 
-    /// Runs a model's own file, or the one that exposes its ops' results, if this target can. `program` is its MLIR.
-    pub fn run_model(
-        &self,
-        model: &Model,
-        exposed: bool,
-        program: &Program,
-        inputs: &Table,
-    ) -> anyhow::Result<Option<Execution>> {
-        let files = model.files.as_ref().filter(|_| self.kit.compiler.name == "litert");
-        files
-            .map(|files| self.run_artifact(&Artifact::Built(files[usize::from(exposed)].clone()), program, inputs))
-            .transpose()
+    /// Runs a model's own file, or the one that exposes its ops' results, if this target can. The job has its MLIR.
+    pub fn run_model(&self, model: &ModelFile, exposed: bool, job: Job) -> Option<anyhow::Result<Execution>> {
+        let files = model.files.as_ref().filter(|_| self.kit.compiler.name == "litert")?;
+        Some(self.run_artifact(&Artifact::Built(files[usize::from(exposed)].clone()), job.program, job.inputs))
     }
 
-    /// The text that a pipeline of MLIR passes makes of a program's, or `None` if this compiler lacks one of them.
-    pub fn run_passes(&self, text: &str, pipeline: &str) -> anyhow::Result<Result<Option<String>, Failure>> {
-        self.tool("run_passes", (text, pipeline))
+    /// A pipeline of MLIR passes as this compiler takes it, or why it does not. Passes of functions are run on each.
+    pub fn pipeline(&self, passes: &str) -> anyhow::Result<Result<String, Failure>> {
+        let attempt = |pipeline: String| {
+            let outcome = self.tool::<[String; 2]>("run_passes", ("func.func @main() { return }", &pipeline))?;
+            anyhow::Ok(outcome.map(|_| pipeline))
+        };
+        match attempt(passes.into())? {
+            Err(failure) if failure.to_string().contains("trying to schedule") => {
+                attempt(format!("func.func({passes})"))
+            }
+            outcome => Ok(outcome),
+        }
     }
 
-    fn tool<T: serde::de::DeserializeOwned>(
-        &self,
-        name: &str,
-        arguments: impl serde::Serialize,
-    ) -> anyhow::Result<Result<T, Failure>> {
-        let driver =
-            self.drivers().find(|driver| !driver.tools.is_empty()).context("this compiler has no such tools")?;
-        self.pythons.native(self.kit, driver)?.ask(name, arguments)
+    /// A program before and after a [`pipeline`](Self::pipeline), as this compiler prints it.
+    pub fn run_passes(&self, program: &Program, pipeline: &str) -> anyhow::Result<Result<[String; 2], Failure>> {
+        self.tool("run_passes", (program.to_mlir(&Ops), pipeline))
+    }
+
+    fn tool<T: DeserializeOwned>(&self, name: &str, arguments: impl Serialize) -> anyhow::Result<Result<T, Failure>> {
+        match self.kit.drivers().find(|driver| !driver.tools.is_empty()) {
+            Some(driver) => self.pythons.native(self.kit, driver)?.ask(name, arguments),
+            None => Ok(Err(Failure::Unsupported("it reads no models and runs no passes".into()))),
+        }
     }
 }

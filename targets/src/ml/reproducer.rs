@@ -27,9 +27,9 @@ pub fn write(target: &Ml, job: Job, expected: Option<&Outcome>) -> Option<Reprod
 
     let variables = VARIABLES.map(|(name, value)| (name, value.into())).into_iter().chain(target.isa_limit());
     let variables = variables.map(|(name, value)| format!("os.environ[\"{name}\"] = \"{value}\"\n")).join("");
-    let packages = target.drivers().flat_map(|driver| driver.packages).join(" ");
+    let packages = target.kit.drivers().flat_map(|driver| driver.packages).join(" ");
     let drivers =
-        target.drivers().map(|driver| driver.source).chain([include_str!("python/reproduce.py")]).join("\n\n");
+        target.kit.drivers().map(|driver| driver.source).chain([include_str!("python/reproduce.py")]).join("\n\n");
     let text = format!(
         "# A fault of {name}, version {version}. The exit code is not 0 while it shows.
 # It needs an {arch} machine, and: pip install {packages} ml-dtypes

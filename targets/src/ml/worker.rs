@@ -17,6 +17,9 @@ const LENGTH_SIZE: usize = 8;
 const CPU_LIMIT: Duration = Duration::from_secs(30);
 const EMULATED_CPU_LIMIT: Duration = Duration::from_secs(600);
 
+/// The limit grows by that much again for each this many bytes of the program.
+const BYTES_PER_LIMIT: usize = 1 << 18;
+
 /// The first import of a compiler has to compile all its Python files.
 const START_LIMIT: Duration = Duration::from_secs(600);
 
@@ -34,6 +37,8 @@ pub struct Worker {
     limit: Duration,
     role: &'static str,
     uses: usize,
+    /// The size of the largest request of the work in hand. Some compilers put off their work until the first call.
+    largest: usize,
 }
 
 /// Why a function gave no result.
@@ -56,7 +61,7 @@ impl Stage {
         loop {
             let idle = IDLE.with_borrow_mut(|idle| idle.remove(&key)).filter(|worker| worker.uses < LIFETIME);
             let mut worker = idle.map_or_else(|| self.spawn(), Ok)?;
-            worker.uses += 1;
+            (worker.uses, worker.largest) = (worker.uses + 1, 0);
             match work(&mut worker) {
                 Err(Stop::Lost(Failure::Crash(_)) | Stop::Garbled(_)) if worker.uses > 1 => {}
                 lost @ Err(Stop::Lost(_) | Stop::Garbled(_)) => return Ok(lost),
@@ -93,7 +98,7 @@ impl Stage {
             );
         }
         let limit = if self.is_emulated { EMULATED_CPU_LIMIT } else { CPU_LIMIT };
-        Ok(Worker { process, limit, role: self.driver.role, uses: 0 })
+        Ok(Worker { process, limit, role: self.driver.role, uses: 0, largest: 0 })
     }
 }
 
@@ -111,10 +116,12 @@ impl Worker {
     }
 
     fn exchange(&mut self, request: &[u8]) -> Result<Vec<u8>, Failure> {
+        self.largest = self.largest.max(request.len());
+        let limit = self.limit * (1 + self.largest / BYTES_PER_LIMIT) as u32;
         self.process.send(&(request.len() as u64).to_le_bytes())?;
         self.process.send(request)?;
-        let length = wire::read_number(&self.process.receive(LENGTH_SIZE, self.limit)?);
-        self.process.receive(length as usize, self.limit)
+        let length = wire::read_number(&self.process.receive(LENGTH_SIZE, limit)?);
+        self.process.receive(length as usize, limit)
     }
 }
 

@@ -22,9 +22,10 @@ def read_model(file: bytes, is_text: bool) -> dict[str, Any]:
         tf.import_graph_def(definition, name="")
     ops = graph.get_operations()
     inputs = [op.outputs[0] for op in ops if op.type == "Placeholder"]
-    computed = [result for op in ops if op.type not in ("Placeholder", "Const") for result in op.outputs]
-    outputs = [result for result in computed if not any(other.consumers() for other in result.op.outputs)]
-    if not outputs:
+    computed = [result for op in ops if op.type not in ("Placeholder", "Const", "Identity") for result in op.outputs]
+    last = [op for op in ops if op.type != "Const" and not any(result.consumers() for result in op.outputs)]
+    outputs = [result for op in last for result in op.outputs]
+    if not computed:
         raise ValueError("the graph computes nothing")
 
     def returning(results: list[tf.Tensor]) -> str:
@@ -39,10 +40,5 @@ def read_model(file: bytes, is_text: bool) -> dict[str, Any]:
     return {"whole": returning(outputs), "exposed": returning(computed), "names": [result.name for result in computed]}
 
 
-def run_passes(text: str, pipeline: str) -> str | None:
-    try:
-        return str(tf.mlir.experimental.run_pass_pipeline(text, pipeline))
-    except tf.errors.InvalidArgumentError as error:
-        if "Invalid pass_pipeline" in error.message:
-            return None
-        raise
+def run_passes(text: str, pipeline: str) -> list[str]:
+    return [tf.mlir.experimental.run_pass_pipeline(text, passes) for passes in ("", pipeline)]
