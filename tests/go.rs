@@ -68,6 +68,7 @@ fn the_whole_corpus_shows_only_known_issues_and_every_live_one() {
     assert!(!output.field("verdict").contains(&"unsupported".into()), "{}", output.stdout);
     let (seen, fixed) = (output.field("id"), ["48807", "50854", "53600", "59367"]);
     let listed = lockstep::built_in_known_issues().issues.into_iter().map(|issue| issue.id);
+    let listed = listed.filter(|id| id != "tfl-118391" || common::has_avx512());
     assert_eq!(listed.filter(|id| !seen.contains(id)).collect_vec(), fixed);
 }
 
