@@ -9,7 +9,10 @@ const MAX_MESSAGE: usize = 400;
 
 /// Phrases, in lower case, by which a kernel refuses a value.
 const TRAPS: [(Trap, &[&str]); 2] = [
-    (Trap::DivideByZero, &["division by zero", "division by 0", "data[i] != 0 was not true"]),
+    (
+        Trap::DivideByZero,
+        &["division by zero", "division by 0", "data[i] != 0 was not true", "data[i] != zero_point was not true"],
+    ),
     (
         Trap::OutOfBounds,
         &[
