@@ -8,9 +8,8 @@ use crate::ledger::Ledger;
 use crate::ml::model::{Format, Model};
 use crate::ml::steps::{self, Trace};
 use anyhow::Context as _;
-use itertools::Itertools;
-use lockstep_interp::{Contract, Extent, Liberties, MAX_STEPS, Tally, Trial, Verdict};
-use lockstep_ir::{Call, Case, Element, Literal, Outcome, Table};
+use lockstep_interp::{Contract, Liberties, MAX_STEPS, Tally, Trial, Verdict};
+use lockstep_ir::{Call, Case, Literal, Outcome, Table};
 use lockstep_reports::{Difference, Record, Shown};
 use lockstep_targets::Failure;
 use lockstep_targets::catalog::Entry;
@@ -18,6 +17,9 @@ use std::path::Path;
 
 /// A model of up to this many ops is also judged as a whole, which shows what only its fused ops get wrong.
 const MAX_SHALLOW_OPS: usize = 32;
+
+/// A tensor with more elements than this is shown by its type alone.
+const MAX_SHOWN: usize = 16;
 
 pub fn run(
     file: &Path,
@@ -152,38 +154,23 @@ impl Survey {
 
 /// The first wrong element, since a layer has too many to show. Its position stands where its type would.
 fn first_difference(trial: &Trial, comparison: &Comparison) -> Option<Difference> {
-    let (expected, actual) = (trial.expected.outcome(0), comparison.actual.as_ref().ok()?);
-    let element = || {
-        let (Outcome::Values(expected), Outcome::Values(actual)) = (&expected, actual) else { return None };
-        expected.iter().zip(actual).zip(trial.extents(0)?).find_map(|((ours, theirs), extents)| {
-            let element = ours.ty.element();
-            let comparable = ours.ty == theirs.ty && !element.is_complex();
-            let (index, extent) = extents
-                .iter()
-                .enumerate()
-                .filter(|_| comparable)
-                .find(|&(index, extent)| !holds(extent, element, theirs.element(index)))?;
-            let show = |value: &Literal| {
-                let (bits, ty) = (value.element(index), format!("element {index} of {}", value.ty));
-                vec![Shown { ty, value: element.decimal(bits), hex: Some(element.hex(bits)) }]
-            };
-            let allowed = extent.ends.map(|ends| ends.map(|end| element.decimal(end)).iter().dedup().join(" to "));
-            Some((show(ours), allowed, show(theirs)))
-        })
+    let (expected, actual) = (&trial.expected.outcome(0), comparison.actual.as_ref().ok()?);
+    let outline = |value: &Literal| match value.ty.count() {
+        0..=MAX_SHOWN => Shown::values(std::slice::from_ref(value)).remove(0),
+        _ => Shown { ty: value.ty.to_string(), value: "...".into(), hex: None },
     };
-    let (expected, allowed, actual) =
-        element().unwrap_or_else(|| (Shown::outcome(&expected), None, Shown::outcome(actual)));
-    let outline = |value: &Literal| Shown { ty: value.ty.to_string(), value: "...".into(), hex: None };
-    let input = |value: &Literal| {
-        if value.ty.count() > 16 { outline(value) } else { Shown::values(std::slice::from_ref(value)).remove(0) }
+    let has_its_types =
+        |values: &[Literal]| values.iter().zip(&trial.expected.values.columns).all(|(a, b)| a.ty == b.ty);
+    let place = trial.first_wrong(0, actual).filter(|_| matches!(actual, Outcome::Values(it) if has_its_types(it)));
+    let show = |outcome: &Outcome| match (outcome, place) {
+        (Outcome::Values(values), Some((result, index))) => {
+            let (ty, bits) = (&values[result].ty, values[result].element(index));
+            let (value, hex) = (ty.element().decimal(bits), Some(ty.element().hex(bits)));
+            vec![Shown { ty: format!("element {index} of {ty}"), value, hex }]
+        }
+        (Outcome::Values(values), None) => values.iter().map(outline).collect(),
+        (trap, _) => Shown::outcome(trap),
     };
-    Some(Difference { input: trial.inputs.row(0).iter().map(input).collect(), expected, allowed, actual })
-}
-
-fn holds(extent: &Extent, element: Element, bits: u128) -> bool {
-    let rank = |bits| element.float().map_or(element.integer(bits), |format| format.rank(bits));
-    match element.float().is_some_and(|format| format.decode(bits).is_nan()) {
-        true => extent.nan,
-        false => extent.ends.is_some_and(|[low, high]| (rank(low)..=rank(high)).contains(&rank(bits))),
-    }
+    let input = trial.inputs.row(0).iter().map(outline).collect();
+    Some(Difference { input, expected: show(expected), allowed: None, actual: show(actual) })
 }

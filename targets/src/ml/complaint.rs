@@ -49,6 +49,7 @@ const LACKS: &[&str] = &[
     "unable to parse module assembly",
     "failed to legalize",
     "values, but got 'tensor",
+    "can't be translated to xla hlo",
     // TensorFlow.
     "could not find device for node",
     "no opkernel was registered",

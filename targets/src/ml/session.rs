@@ -98,7 +98,9 @@ fn call(worker: &mut Worker, rows: &[Vec<Literal>], declared: &[Type]) -> Result
 }
 
 fn tabulate(outcomes: &[Outcome], declared: &[Type]) -> Execution {
-    let values = |outcome| if let &Outcome::Values(ref values) = outcome { Some(values) } else { None };
+    fn values(outcome: &Outcome) -> Option<&[Literal]> {
+        if let Outcome::Values(values) = outcome { Some(values) } else { None }
+    }
     let column = |(at, declared): (usize, &Type)| {
         let types = outcomes.iter().filter_map(values).map(|values| values[at].ty.clone()).dedup().at_most_one();
         let ty =

@@ -1,5 +1,6 @@
 """Compiles StableHLO with XLA's CPU back end, and runs it on each replica."""
 
+import re
 from collections.abc import Callable
 
 import jax
@@ -25,7 +26,7 @@ def load(text: str, _variant: str, replicas: int) -> Callable[[list[np.ndarray]]
     options.num_replicas = replicas
     options.device_assignment = xla_client.DeviceAssignment.create(np.arange(replicas).reshape(replicas, 1))
     module = ir.Module.parse(text, make_ir_context())
-    if any(sign in text for sign in ("?x", "dynamic_broadcast", "dynamic_reshape", "dynamic_iota", "real_dynamic")):
+    if re.search(r"\?x|real_dynamic|dynamic_(broadcast|conv|gather|iota|pad|reshape)", text):
         module = refine_polymorphic_shapes(text.encode())
     executable = backend.compile_and_load(module, xla_client.DeviceList(tuple(devices)), options)
     sharding = jax.sharding.NamedSharding(jax.sharding.Mesh(devices, ("replica",)), jax.sharding.PartitionSpec())
