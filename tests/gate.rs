@@ -159,3 +159,55 @@ fn help_has_examples_and_shells_have_completions() {
         assert!(completions.contains(&format!("lockstep,{command})")), "{command}");
     }
 }
+
+/// Go 1.26.3 on one target, with no known issues.
+fn go_folder(target: &str) -> Folder {
+    let folder = Folder::new();
+    let settings =
+        format!("targets = ['{target}']\ngoroot = '{}'\nknown = 'known.toml'\n[gate]\nsweep = false", goroot());
+    folder.write("lockstep.toml", settings).write("known.toml", "version = 1");
+    folder
+}
+
+fn scalar_case(input: &str, body: &str) -> String {
+    let ty = input.rsplit(' ').next().unwrap();
+    let function = format!("func.func @main(%x: T) -> T {{\n{body}\nreturn %r : T\n}}\n");
+    format!("// INPUT: {input}\n{}", function.replace('T', ty))
+}
+
+#[test]
+fn an_accepted_finding_covers_its_rule_and_no_other_bug() {
+    let folder = go_folder("go/amd64/v1");
+    let shift = |input, count| {
+        scalar_case(
+            input,
+            &format!("%n = arith.constant {count} : T\n%d = arith.addi %x, %x : T\n%r = arith.shli %d, %n : T"),
+        )
+    };
+    gate(folder.write("corpora/a.mlir", shift("5 : i32", 31))).exits(1);
+    folder.run(&["accept", &new_causes(&folder)[0], "--link", "https://go.dev/issue/79182"]).exits(0);
+    gate(folder.write("corpora/wider.mlir", shift("5 : i64", 63))).exits(0);
+    gate(folder.write("corpora/log.mlir", scalar_case("1.0e-320 : f64", "%r = math.log %x : T"))).exits(1);
+    assert_eq!(folder.json("lockstep-out/report.json")["rules"]["AMD64"]["verdicts"]["refuted"], 13);
+}
+
+#[test]
+fn one_fault_under_several_ops_is_one_finding() {
+    let folder = go_folder("go/amd64/v1");
+    for op in ["log", "log10"] {
+        folder.write(&format!("corpora/{op}.mlir"), scalar_case("1.0e-320 : f64", &format!("%r = math.{op} %x : T")));
+    }
+    folder.write("corpora/other.mlir", scalar_case("710.0 : f64", "%r = math.sinh %x : T"));
+    let ids = folder.run(&["replay", "--json"]).exits(1).field("id");
+    assert!(ids[0] == ids[1] && ids[1] != ids[2], "{ids:?}");
+    folder.run(&["check", "corpora", "--out", "out"]).exits(1);
+    assert!(folder.read(format!("out/findings/{}/variation-1.mlir", ids[0])).contains("math.log10"));
+}
+
+#[test]
+fn a_failure_that_is_blamed_on_a_known_refutation_is_known() {
+    let folder = Folder::new();
+    folder.write("lockstep.toml", format!("fixed = ['79182']\ngoroot = '{}'", goroot()));
+    let output = folder.run(&["replay", "--json", &in_repository("corpora/go/79182.mlir")]).exits(0);
+    assert_eq!(output.field("id"), ["amd64-shift-of-double"]);
+}

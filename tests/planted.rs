@@ -10,7 +10,7 @@ use lockstep_targets::catalog::{self, Entry};
 use lockstep_targets::{Compiler, Execution, Isolation, Job, Reproducer, Session, Target};
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering};
 
 /// The ops that define each value.
 type Definitions = HashMap<Value, Op>;
@@ -18,7 +18,8 @@ type Definitions = HashMap<Value, Op>;
 /// Gives the value to use in place of an op's result, for the ops that it gets wrong.
 type Fault = fn(&mut Builder, &Op, &Definitions) -> Option<Value>;
 
-struct Planted(Arc<dyn Target>, Fault);
+/// A target, its fault, and how many more of its sessions have that fault.
+struct Planted(Arc<dyn Target>, Fault, AtomicIsize);
 
 struct PlantedSession(Box<dyn Session>, Fault);
 
@@ -36,7 +37,8 @@ impl Target for Planted {
         self.0.can_express(program)
     }
     fn start(&self) -> anyhow::Result<Box<dyn Session>> {
-        Ok(Box::new(PlantedSession(self.0.start()?, self.1)))
+        let fault = if self.2.fetch_sub(1, Ordering::Relaxed) > 0 { self.1 } else { |_: &mut _, _: &_, _: &_| None };
+        Ok(Box::new(PlantedSession(self.0.start()?, fault)))
     }
     fn version(&self) -> String {
         self.0.version()
@@ -74,9 +76,17 @@ fn plant(program: &Program, fault: Fault) -> Program {
 }
 
 fn planted(fault: Fault) -> Vec<Entry> {
+    planted_in(isize::MAX, fault)
+}
+
+fn planted_in(sessions: isize, fault: Fault) -> Vec<Entry> {
     let host = format!("cranelift/{}", std::env::consts::ARCH);
     vec![Entry::new(
-        Planted(catalog::matching(&catalog::all(&Default::default()), &host).unwrap().remove(0).target, fault),
+        Planted(
+            catalog::matching(&catalog::all(&Default::default()), &host).unwrap().remove(0).target,
+            fault,
+            sessions.into(),
+        ),
         true,
     )]
 }
@@ -176,4 +186,24 @@ fn the_cargo_fuzz_harness_passes_over_known_issues_and_stops_at_a_new_one() {
         (Harness::new(planted(SIGNED_MOD), lockstep::built_in_known_issues()), fastrand::Rng::with_seed(1));
     let mut inputs = (0..5_000).map(|_| std::iter::repeat_with(|| random.u8(..)).take(600).collect_vec());
     assert_blames(&inputs.find_map(|bytes| harness.check(&bytes).unwrap()).expect("the fault is found"), "remui");
+}
+
+#[test]
+fn a_failure_that_does_not_repeat_is_flaky() {
+    let subtracts =
+        |b: &mut Builder, op: &Op, _: &_| (op.name == "arith.xori").then(|| b.op("arith.subi", &op.operands));
+    let campaign = Campaign {
+        targets: &planted_in(1, subtracts),
+        known: &lockstep::built_in_known_issues(),
+        seed: 1,
+        programs: Some(200),
+        deadline: None,
+        interrupted: &AtomicBool::new(false),
+        rule_directed: false,
+        jobs: 1,
+        isolation: Isolation::None,
+    };
+    let (summary, findings) = campaign.run(&mut |_| Ok(())).unwrap();
+    assert!(summary.new_findings.is_empty() && !summary.flaky_findings.is_empty(), "{summary}");
+    assert!(findings.iter().any(|finding| finding.headline().starts_with("flaky mismatch")));
 }

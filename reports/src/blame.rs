@@ -21,6 +21,9 @@ pub struct BlamedRule {
     pub line: usize,
     /// Its text.
     pub rule: String,
+    /// The digest by which lists of known issues name it.
+    #[serde(default)]
+    pub fingerprint: String,
 }
 
 impl BlamedRule {
@@ -33,6 +36,6 @@ impl BlamedRule {
 impl Display for Blame {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "the pass `{}`", self.pass)?;
-        self.rules.iter().try_for_each(|BlamedRule { file, line, rule }| write!(f, "\n{file}:{line}: {rule}"))
+        self.rules.iter().try_for_each(|BlamedRule { file, line, rule, .. }| write!(f, "\n{file}:{line}: {rule}"))
     }
 }

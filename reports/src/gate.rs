@@ -40,8 +40,6 @@ pub struct Refutation {
     pub id: String,
     /// Whether it is on the list of known refutations.
     pub known: bool,
-    /// The digest by which that list names a rule.
-    pub fingerprint: String,
     /// The rule.
     #[serde(flatten)]
     pub rule: BlamedRule,

@@ -41,8 +41,9 @@ pub struct Issue {
     message: Option<Pattern>,
     /// Must be the [`signature`] of that message.
     signature: Option<String>,
-    /// A failure that is blamed on a rule with this text matches, whatever its program.
-    rule: Option<String>,
+    /// A failure that is blamed on the rules with these fingerprints alone matches, whatever its program.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rules: Vec<String>,
     /// Each must match some op of the reduced program.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     ops: Vec<Pattern>,
@@ -122,11 +123,11 @@ impl KnownIssues {
         self.issues.iter().find(|issue| issue.explains(symptom))
     }
 
-    /// The first issue that names a rule on which a failure is blamed. Blame takes time, so it is asked for only if needed.
+    /// The first issue that names every rule on which a failure is blamed. Blame takes time, so it is asked for only if needed.
     pub fn find_by_rule(&self, symptom: &Symptom, blame: impl FnOnce() -> Vec<BlamedRule>) -> Option<&Issue> {
-        let mut named = self.issues.iter().filter(|issue| issue.rule.is_some() && issue.covers(symptom)).peekable();
-        let blamed = named.peek().map(|_| blame())?;
-        named.find(|issue| blamed.iter().any(|blamed| Some(&blamed.rule) == issue.rule.as_ref()))
+        let mut named = self.issues.iter().filter(|issue| !issue.rules.is_empty() && issue.covers(symptom)).peekable();
+        let blamed = named.peek().map(|_| blame()).filter(|blamed| !blamed.is_empty())?;
+        named.find(|issue| blamed.iter().all(|blamed| issue.rules.contains(&blamed.fingerprint)))
     }
 }
 
@@ -138,7 +139,7 @@ impl FromIterator<KnownIssues> for KnownIssues {
 
 impl Issue {
     /// The narrowest entry for a failure that these targets show.
-    pub fn narrowest(id: &str, symptom: &Symptom, targets: &[String], rule: Option<&BlamedRule>) -> Issue {
+    pub fn narrowest(id: &str, symptom: &Symptom, targets: &[String], rules: &[&BlamedRule]) -> Issue {
         let described = symptom.program.functions.iter().flat_map(|function| {
             let is_needed = |op: &&Op| !op.results.is_empty() && op.as_any_constant().is_none();
             function.body.walk().filter(is_needed).map(move |op| describe(function, op))
@@ -159,12 +160,25 @@ impl Issue {
             fixed_in: None,
             message: None,
             signature: symptom.message.map(signature),
-            rule: rule.map(|blamed| blamed.rule.clone()),
+            rules: rules.iter().map(|blamed| blamed.fingerprint.clone()).unique().collect(),
             ops: ops.iter().filter(|_| by_program).map(|op| Pattern::exactly(op)).collect(),
             values: None,
             text: None,
             max_ops: by_program.then(|| symptom.program.size()),
         }
+    }
+
+    /// The entry for whatever is blamed on some of Go's rules, which are given by their fingerprints.
+    pub fn of_rules(id: &str, reason: &str, link: Option<&String>, rules: &[String]) -> Issue {
+        let entry = serde_json::json!({
+            "id": id, "reason": reason, "link": link, "rules": rules, "targets": ["go/*"], "verdicts": ["mismatch", "crash"],
+        });
+        serde_json::from_value(entry).expect("these are the fields of an entry")
+    }
+
+    /// Whether it describes a program or a message, and so has a case. Otherwise it matches by blame alone.
+    pub fn has_symptom(&self) -> bool {
+        !self.ops.is_empty() || self.message.is_some() || self.signature.is_some()
     }
 
     /// Whether this version of this target is said to have the defect. The target goes by its full name.
@@ -180,7 +194,8 @@ impl Issue {
 
     fn explains(&self, symptom: &Symptom) -> bool {
         let Symptom { message, program, values, .. } = *symptom;
-        self.covers(symptom)
+        self.has_symptom()
+            && self.covers(symptom)
             && self.signature.as_ref().is_none_or(|ours| message.is_some_and(|text| signature(text) == *ours))
             && self
                 .message

@@ -18,6 +18,14 @@ max_ops = 1
 "#;
 
 #[test]
+fn an_entry_needs_a_reason_and_must_be_specific() {
+    let refusal = |from, to| KnownIssues::parse(&LIST.replace(from, to), "list").unwrap_err().to_string();
+    assert!(refusal("arith.shrsi i8 *", "* -> *").contains("would hide every bug"));
+    assert!(refusal("An example.", " ").contains("needs a `reason` or a `link`"));
+    KnownIssues::parse(&LIST.replace("reason", "link"), "list").unwrap();
+}
+
+#[test]
 fn every_criterion_must_hold() {
     let known = KnownIssues::parse(LIST, "list").unwrap();
     let shift = |ty, more| format!("func.func @main(%x: {ty}) {{ %r = arith.shrsi %x, %x : {ty} {more} return }}");

@@ -43,7 +43,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> anyhow::Result<Status> {
     };
     let rules = refutations.iter().filter(|it| !it.known).filter(belongs).collect_vec();
     match &finding {
-        Some(finding) => accept_finding(finding, arguments, context)?,
+        Some(finding) => accept_finding(finding, &refutations, arguments, context)?,
         None if rules.is_empty() => bail!("there is no new finding `{id}` in {}", arguments.run.display()),
         None => {}
     }
@@ -60,18 +60,27 @@ pub fn run(arguments: &Arguments, context: &Context) -> anyhow::Result<Status> {
 }
 
 /// Copies its cases into the corpus, and gives each the narrowest entry that matches it.
-fn accept_finding(finding: &Finding, arguments: &Arguments, context: &Context) -> anyhow::Result<()> {
+fn accept_finding(
+    finding: &Finding,
+    refutations: &[Refutation],
+    arguments: &Arguments,
+    context: &Context,
+) -> anyhow::Result<()> {
     let Finding { id, verdict, compiler_version: version, .. } = finding;
     ensure!(!finding.flaky, "{id} is flaky: its case would not fail in the corpus");
     ensure!(context.known_issues()?.issues.iter().all(|issue| issue.id != *id), "{id} is a known issue already");
     let targets = context.selector.named(&finding.failing)?.iter().map(|it| it.target.name().to_owned()).collect_vec();
-    let (text, rule) =
-        ([&finding.case].into_iter().chain(&finding.variations).join("\n// -----\n\n"), finding.blamed_rules());
+    let text = [&finding.case].into_iter().chain(&finding.variations).join("\n// -----\n\n");
+    // With several suspects, naming them all could hide the others' faults. The alternatives of one line share its fault.
+    let culprit = finding.blamed_rules().iter().exactly_one().ok();
+    let alternatives =
+        refutations.iter().map(|it| &it.rule).filter(|rule| culprit.is_some_and(|it| it.is_beside(rule)));
+    let rules = culprit.into_iter().chain(alternatives).collect_vec();
     let mut issues = Vec::new();
     for case in lockstep_interp::parse(&text) {
         let (program, message) = (&case?.program, finding.evidence.message.as_deref());
         let symptom = Symptom { target: "", version, verdict: *verdict, message, program, values: "" };
-        let mut issue = Issue::narrowest(id, &symptom, &targets, rule.iter().exactly_one().ok());
+        let mut issue = Issue::narrowest(id, &symptom, &targets, &rules);
         (issue.reason, issue.link) = (arguments.reason.clone().unwrap_or_default(), arguments.link.clone());
         issues.push(issue);
     }
@@ -102,7 +111,7 @@ fn accept_rules(
         status: if is_confirmed { lockstep_rules::Status::Confirmed } else { lockstep_rules::Status::Latent },
         reason: arguments.reason.clone().unwrap_or_default(),
         upstream: arguments.link.iter().cloned().collect(),
-        rules: rules.iter().map(|rule| rule.fingerprint.clone()).collect(),
+        rules: rules.iter().map(|it| it.rule.fingerprint.clone()).collect(),
     };
     ensure!(context.known_rules()?.issues.iter().all(|known| known.id != id), "{id} is a known issue already");
     let list = context.known_rules_file();

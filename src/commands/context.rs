@@ -5,7 +5,7 @@ use super::configuration::Configuration;
 use super::source::read_text;
 use crate::selection::{Selection, Selector};
 use anyhow::Context as _;
-use lockstep_reports::{KnownIssues, Record};
+use lockstep_reports::{Issue, KnownIssues, Record};
 use lockstep_targets::{Isolation, Sessions, catalog};
 use serde::Serialize;
 use std::collections::HashSet;
@@ -94,7 +94,8 @@ impl Context {
         self.configuration.known.clone().unwrap_or_else(|| self.configuration.corpus().join("known.toml"))
     }
 
-    /// The list that was named; or else the corpus's own, and the built-in entries that it does not replace.
+    /// The list that was named; or else the corpus's own, the built-in entries that it does not replace, and the
+    /// known refutations.
     pub fn known_issues(&self) -> anyhow::Result<KnownIssues> {
         let (path, is_named) = (self.known_file(), self.configuration.known.is_some());
         let own = match is_named || path.exists() {
@@ -104,6 +105,12 @@ impl Context {
         let mut built_in = crate::built_in_known_issues();
         built_in.issues.retain(|issue| !is_named && own.issues.iter().all(|other| other.id != issue.id));
         let mut all: KnownIssues = [own, built_in].into_iter().collect();
+        // A latent rule may fit what a pass did without being at fault, so only those known to go wrong explain a finding.
+        for it in
+            self.known_rules()?.issues.iter().filter(|it| !is_named && it.status == lockstep_rules::Status::Confirmed)
+        {
+            all.issues.push(Issue::of_rules(&it.id, &it.reason, it.upstream.first(), &it.rules));
+        }
         all.issues.retain(|issue| !self.configuration.fixed.contains(&issue.id));
         Ok(all)
     }

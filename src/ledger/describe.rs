@@ -22,7 +22,13 @@ pub struct Suspect<'a> {
 }
 
 impl<'a> Suspect<'a> {
-    pub fn new(entry: &'a Entry, reduced: &'a Reduced, known: &KnownIssues) -> anyhow::Result<Suspect<'a>> {
+    /// Blame takes time, so it is not asked for again where `is_new` says that a key is a new finding's.
+    pub fn new(
+        entry: &'a Entry,
+        reduced: &'a Reduced,
+        known: &KnownIssues,
+        is_new: impl Fn(&str) -> bool,
+    ) -> anyhow::Result<Suspect<'a>> {
         let (Reduced { sample, comparison }, target) = (reduced, &*entry.target);
         let (verdict, message, program) = (comparison.verdict(), comparison.message(), &sample.program);
         let trial = Trial::new(program.clone(), sample.inputs.clone(), target.compiler().contract, MAX_STEPS)?;
@@ -31,7 +37,8 @@ impl<'a> Suspect<'a> {
         let key = format!("{} {verdict} {detail}", target.compiler().name);
         let (suspect, version) = (Suspect { entry, trial, comparison, key, is_known: false }, &target.version());
         let symptom = Symptom { target: target.name(), version, verdict, message: message.as_deref(), program, values };
-        let blamed = || suspect.blame().map(|blame| blame.rules).unwrap_or_default();
+        let blamed =
+            || (!is_new(&suspect.key)).then(|| suspect.blame()).flatten().map(|blame| blame.rules).unwrap_or_default();
         Ok(match known.find(&symptom).or_else(|| known.find_by_rule(&symptom, blamed)) {
             Some(issue) => Suspect { key: issue.id.clone(), is_known: true, ..suspect },
             None => suspect,

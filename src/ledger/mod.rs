@@ -83,7 +83,8 @@ impl<'a> Ledger<'a> {
         reduced: &Reduced,
         others: &[Entry],
     ) -> anyhow::Result<Filed> {
-        let (suspect, known) = (Suspect::new(entry, reduced, self.known)?, self.known);
+        let is_new = |key: &str| self.seen.contains_key(&(entry.label.clone(), key.into()));
+        let (suspect, known) = (Suspect::new(entry, reduced, self.known, is_new)?, self.known);
         let likeness = likeness.unwrap_or(&suspect.key);
         if let Some(filed) = self.count(entry, likeness) {
             return Ok(filed);

@@ -76,6 +76,7 @@ impl From<Culprit<'_>> for Blame {
             file: rule.file.file_name().unwrap_or_default().to_string_lossy().into(),
             line: rule.line,
             rule: rule.text.clone(),
+            fingerprint: rule.fingerprint(),
         };
         Blame { pass, rules: rules.into_iter().map(blamed).collect() }
     }

@@ -48,14 +48,17 @@ fn name(path: &Path) -> &str {
 pub fn replay(work: &mut Work, corpus: &Corpus) -> anyhow::Result<()> {
     let (shard, known, targets) = (work.books.run.shard, work.known, work.targets);
     let applies = |id: &str, entry: &Entry| {
-        known.issues.iter().any(|it| it.id == id && it.applies_to(entry.target.name(), &entry.target.version()))
+        known
+            .issues
+            .iter()
+            .any(|it| it.id == id && it.has_symptom() && it.applies_to(entry.target.name(), &entry.target.version()))
     };
     for ((path, cases), number) in corpus.iter().zip(0..).filter(|(_, number)| shard.takes(*number)) {
         if work.keeper.is_interrupted() {
             break;
         }
         work.books.ledger.place = Stage::Replay.at(number);
-        let (id, records) = (name(path), replay_file(work, path, cases)?);
+        let (id, mut records) = (name(path), replay_file(work, path, cases, None)?);
         let is_affected = |label: &String| targets.iter().any(|entry| entry.label == *label && applies(id, entry));
         let affected = records.iter().filter(|record| record.target.as_ref().is_some_and(is_affected)).collect_vec();
         let is_right = |record: &&Record| ["agree", "legal"].contains(&&*record.verdict);
@@ -65,7 +68,12 @@ pub fn replay(work: &mut Work, corpus: &Corpus) -> anyhow::Result<()> {
             work.keeper.progress.suspend(|| work.context.print(&record, text))?;
             work.gate().fixed.push(id.into());
         } else if affected.is_empty() && targets.iter().any(|entry| applies(id, entry)) {
-            work.gate().unchecked.push(format!("whether {id} still fails: its case is for other targets"));
+            // The case was made for another target, so it shows that the issue is there, but not that it is gone.
+            let stand_in = targets.iter().find(|entry| applies(id, entry));
+            records.extend(replay_file(work, path, cases, stand_in)?);
+            if records.iter().all(|record| record.id.is_none()) {
+                work.gate().unchecked.push(format!("whether {id} still fails: its case is for other targets"));
+            }
         }
         work.gate().replayed.extend(records.into_iter().map(|record| Replayed {
             file: path.display().to_string(),
@@ -76,20 +84,21 @@ pub fn replay(work: &mut Work, corpus: &Corpus) -> anyhow::Result<()> {
         }));
     }
     let has_no_case = |id: &&String| corpus.iter().all(|(path, _)| name(path) != *id);
-    let caseless = known.issues.iter().map(|issue| &issue.id).filter(has_no_case);
+    let caseless = known.issues.iter().filter(|issue| issue.has_symptom()).map(|issue| &issue.id).filter(has_no_case);
     let caseless = caseless.filter(|id| targets.iter().any(|entry| applies(id, entry)));
     work.gate().unchecked.extend(caseless.map(|id| format!("whether {id} still fails: there is no {id}.mlir")));
     Ok(())
 }
 
-/// Runs each case on those of the gate's targets that it names, or on all if it names none.
-fn replay_file(work: &mut Work, path: &Path, cases: &[Case]) -> anyhow::Result<Vec<Record>> {
+/// Runs each case on those of the gate's targets that it names, or on all if it names none; or else `only` on one.
+fn replay_file(work: &mut Work, path: &Path, cases: &[Case], only: Option<&Entry>) -> anyhow::Result<Vec<Record>> {
     let mut records = Vec::new();
     for subject in cases.iter().flat_map(|case| subjects(path, case.clone())) {
         let named = work.context.selector.named(&subject.case.targets);
         let named = named.map_err(|error| anyhow!("{}: {error}", path.display()))?;
         let is_named = |entry: &&Entry| named.iter().any(|other| other.target.name() == entry.target.name());
-        let targets = work.targets.iter().filter(is_named).cloned().collect_vec();
+        let targets =
+            only.map_or_else(|| work.targets.iter().filter(is_named).cloned().collect(), |it| vec![it.clone()]);
         check(&subject, &targets, Some(&mut work.books.ledger), work.context, |_, record| {
             ensure!(record.verdict != "fail", "{}", record.to_string().trim_end());
             records.push(record.clone());

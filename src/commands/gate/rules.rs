@@ -60,11 +60,11 @@ fn check_back_end(work: &mut Work, arch: Arch, subjects: &[Subject], solver: Opt
         let refutation = Refutation {
             id: issue.map_or_else(|| format!("rule-{}", report.fingerprint), |issue| issue.id.clone()),
             known: issue.is_some(),
-            fingerprint: report.fingerprint.clone(),
             rule: BlamedRule {
                 file: report.file.file_name().unwrap_or_default().to_string_lossy().into(),
                 line: report.line,
                 rule: report.rule.clone(),
+                fingerprint: report.fingerprint.clone(),
             },
             counterexample: counterexample.to_string(),
             reach: reach.as_ref().map(Reach::to_string),
