@@ -60,7 +60,14 @@ impl Display for Record {
         self.file.iter().try_for_each(|file| write!(f, "{file}:"))?;
         self.line.iter().try_for_each(|line| write!(f, "{line}:"))?;
         self.function.iter().try_for_each(|function| write!(f, " @{}:", function.escape_debug()))?;
-        write!(f, " {}{}", if self.known == Some(true) { "known " } else { "" }, self.verdict)?;
+        let standing = if self.known == Some(true) {
+            "known "
+        } else if self.flaky {
+            "flaky "
+        } else {
+            ""
+        };
+        write!(f, " {standing}{}", self.verdict)?;
         self.target.iter().try_for_each(|target| write!(f, " on {target}"))?;
         self.id.iter().try_for_each(|id| write!(f, ": {id}"))?;
         if let Some(tally) = self.checks.filter(|tally| tally.checks() > 0) {

@@ -157,12 +157,13 @@ fn file_finding(
     let reduced = reduce(&mut context.sessions, &*entry.target, &[failure])?;
     let index = ledger.file(&mut context.sessions, entry, &reduced[0], targets)?.index;
     (record.id, record.known) = (Some(ledger.findings[index].id.clone()), Some(ledger.findings[index].known));
+    record.flaky = ledger.findings[index].flaky;
     Ok(())
 }
 
 fn status_of(record: &Record, verdict: Verdict, tally: Tally) -> Status {
     match verdict.is_finding() {
-        true if record.known != Some(true) => Status::Finding,
+        true if record.known != Some(true) && !record.flaky => Status::Finding,
         false if tally.checks() == 0 => Status::Unchecked,
         _ => Status::Clean,
     }
