@@ -68,6 +68,11 @@ fn a_known_issue_that_stops_failing_is_red_until_it_is_removed() {
     assert!(folder.read("lockstep-out/summary.md").contains("**x64-float-to-narrow-int no longer fails.**"));
     folder.write("lockstep.toml", format!("fixed = ['x64-float-to-narrow-int']\n{X64}"));
     gate(&folder).exits(0);
+
+    let entry = "version = 1\n[[issue]]\nid = 'x64-float-to-narrow-int'\nreason = 'It panics.'\nonly_with = 'luck'\n\
+        targets = ['cranelift/*']\nverdicts = ['crash']\nmessage = 'panic in emit.rs*'";
+    gate(folder.write("lockstep.toml", X64).write("corpora/known.toml", entry)).exits(0);
+    assert!(folder.read("lockstep-out/summary.md").contains("but it needs luck"));
 }
 
 #[test]

@@ -31,6 +31,8 @@ pub struct Issue {
     pub reason: String,
     /// The upstream report.
     pub link: Option<String>,
+    /// What a machine must have for the case to fail, in words, if not every machine does.
+    pub only_with: Option<String>,
     targets: Vec<Pattern>,
     verdicts: Vec<Verdict>,
     /// The first version that has it.
@@ -154,6 +156,7 @@ impl Issue {
             id: id.into(),
             reason: String::new(),
             link: None,
+            only_with: None,
             targets: targets.iter().map(|target| Pattern::exactly(target)).collect(),
             verdicts: vec![symptom.verdict],
             since: Some(symptom.version.into()),

@@ -62,7 +62,11 @@ pub fn replay(work: &mut Work, corpus: &Corpus) -> anyhow::Result<()> {
         let is_affected = |label: &String| targets.iter().any(|entry| entry.label == *label && applies(id, entry));
         let affected = records.iter().filter(|record| record.target.as_ref().is_some_and(is_affected)).collect_vec();
         let is_right = |record: &&Record| ["agree", "legal"].contains(&&*record.verdict);
-        if affected.iter().any(is_right) && affected.iter().all(|record| record.id.is_none()) {
+        let has_stopped = affected.iter().any(is_right) && affected.iter().all(|record| record.id.is_none());
+        let only_with = known.issues.iter().filter(|issue| issue.id == id).find_map(|issue| issue.only_with.as_ref());
+        if let Some(needed) = only_with.filter(|_| has_stopped) {
+            work.gate().unchecked.push(format!("whether {id} still fails: it does not here, but it needs {needed}"));
+        } else if has_stopped {
             let text = format!("known issue {id} no longer fails: remove its entry, or list it under `fixed`\n");
             let record = Record { id: Some(id.into()), file: Some(path.display().to_string()), ..Record::new("fixed") };
             work.keeper.progress.suspend(|| work.context.print(&record, text))?;
