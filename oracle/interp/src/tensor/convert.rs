@@ -1,6 +1,6 @@
 //! Changes of element type: by value, by bits, and by quantization.
 
-use super::{Result, Tensor, require};
+use super::{Goal, Result, Tensor, require};
 use crate::Liberty;
 use crate::allowed::{Allowed, Set};
 use itertools::Itertools;
@@ -128,7 +128,13 @@ impl Tensor {
     pub fn dequantize(&self) -> Result<Tensor> {
         let Some(own) = self.ty().quantization() else { return Ok(self.clone()) };
         let real = self.ty().expressed();
-        self.centred()?.convert(real)?.mul(self.per_step(own, real, own.scales())?)
+        // Kernels may multiply the stored integer and the zero point apart, which only a difference of floats allows for.
+        let centred = if self.mode.goal == Goal::Sets && own.storage.width() <= 16 && own.expressed == Float::F32 {
+            self.convert(real)?.sub(self.per_step(own, real, own.zero_points().map(|zero| zero as f64))?)?
+        } else {
+            self.centred()?.convert(real)?
+        };
+        centred.mul(self.per_step(own, real, own.scales())?)
     }
 
     /// These real numbers as a tensor with the elements of `model`, if that is quantized.

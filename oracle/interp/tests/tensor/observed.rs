@@ -109,3 +109,21 @@ fn a_tabulated_function_of_16_bits_may_be_16_steps_off() {
     assert_allows(&LITERT, ty, &["0"], &["tfl.tanh"], ["16", "17"]);
     assert_allows(&LITERT, ty, &["100"], &["tfl.relu"], ["102", "103"]);
 }
+
+#[test]
+fn dequantizing_may_multiply_out_the_zero_point() {
+    let ty = "tensor<!quant.uniform<i8:f32, 0.09120678901672363:-85>>";
+    let (input, body) = (format!("dense<1> : {ty}"), format!(r#"%r = "tfl.dequantize"(%0) : ({ty}) -> !t"#));
+    let verdict = |claim| judge(&LITERT, &[&input], &body, claim).verdict;
+    assert_eq!(verdict("dense<7.8437834> : tensor<f32>"), Verdict::Legal);
+    assert_eq!(verdict("dense<7.84377> : tensor<f32>"), Verdict::Mismatch);
+}
+
+#[test]
+fn a_minimum_may_leave_out_its_initial_value() {
+    let body = "%r = stablehlo.reduce(%0 init: %1) applies stablehlo.minimum across dimensions = [0] : (tensor<1xi32>, !t) -> !t";
+    let verdict =
+        |initial| judge(&STABLEHLO, &["dense<1> : tensor<1xi32>", initial], body, "dense<0> : tensor<i32>").verdict;
+    assert_eq!(verdict("dense<-2> : tensor<i32>"), Verdict::Unspecified);
+    assert_eq!(verdict("dense<2> : tensor<i32>"), Verdict::Mismatch);
+}

@@ -73,12 +73,16 @@ fn reduce(c: &Call, shape: &[usize], groups: impl FnOnce() -> Result<Groups>) ->
     let pools =
         each(same_shape(inputs)?.iter().zip(inits), |(input, init)| Tensor::pool(&[input.clone(), init.clone()]))?;
     let results = c.combine(0, &pools, shape, false, groups)?;
-    // The initial value may go in any number of times, which matters to a sum or a product unless it is neutral.
+    // The initial value may go in any number of times, or not at all, which matters unless it is neutral.
     match c.simple_fold(0) {
-        Some(fold @ (Fold::Add | Fold::Mul))
-            if c.mode.goal == Goal::Sets && inits[0].ne(fold.identity(&inits[0])?)?.index()? == 1 =>
-        {
-            Ok(vec![results[0].left_open()])
+        Some(fold) if c.mode.goal == Goal::Sets && inits[0].ne(fold.identity(&inits[0])?)?.index()? == 1 => {
+            Ok(vec![match fold {
+                Fold::Max | Fold::Min => {
+                    let initial = inits[0].convert(results[0].element())?;
+                    results[0].left_open_where(&results[0].eq(&initial)?.or(initial.ne(&initial)?)?)?
+                }
+                _ => results[0].left_open(),
+            }])
         }
         _ => Ok(results),
     }

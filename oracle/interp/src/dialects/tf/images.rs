@@ -48,7 +48,8 @@ pub const OPS: &[TensorOp] = &[
             );
             high?.sub(&low)?.mul(weights.convert(x.element())?.along(&low, axis)?)?.add(&low)
         })
-    }),
+    })
+    .formula(),
 ];
 
 fn block_size(c: &Call) -> Result<usize> {
