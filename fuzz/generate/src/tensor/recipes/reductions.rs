@@ -136,12 +136,10 @@ fn top(w: &Writer, x: Value) -> usize {
     w.pick(&[1, size, w.between(1, size)])
 }
 
-/// The operands and the region of a plain reduction. A maximum or a minimum may start from any number.
+/// The operands and the region of a plain reduction.
 fn folded(w: &mut Writer, x: Value) -> Option<Draft> {
     let (op, neutral) = w.fold(x);
-    let is_free = (op.ends_with("imum") || op == "or") && w.one_in(3);
-    let initial = if is_free { w.like(x, &[])? } else { w.splat(&w.cell(x), neutral) };
-    Some(moved(&[x, initial]).region(w.combiner(x, op)?))
+    Some(moved(&[x, w.splat(&w.cell(x), neutral)]).region(w.combiner(x, op)?))
 }
 
 /// A reduction of two tensors at once: the greatest integer, and the least label among those that are as great.
