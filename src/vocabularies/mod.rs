@@ -48,10 +48,11 @@ fn is_meant_for(lacking: &HashSet<(&str, &str)>, op: &str, cell: Cell) -> bool {
 
 fn with(compiler: &Compiler, has: impl Fn(&str, Cell) -> bool) -> Vec<TensorVocabulary> {
     let dialects = compiler.dialects.iter().filter_map(|name| name.parse().ok());
-    dialects
-        .map(|dialect| TensorVocabulary::new(dialect, compiler.contract, &has))
-        .filter(|it| !it.is_empty())
-        .collect()
+    let mut all: Vec<_> = dialects.map(|dialect| TensorVocabulary::new(dialect, compiler.contract, &has)).collect();
+    all.retain(|vocabulary| !vocabulary.is_empty());
+    // The later dialects go through a converter, which lacks many attributes and shapes too.
+    all.iter_mut().skip(1).for_each(|vocabulary| vocabulary.max_steps = 4);
+    all
 }
 
 /// A compiler's first dialect is its own, and gets as many programs as the others together.

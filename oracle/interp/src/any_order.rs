@@ -87,6 +87,11 @@ impl Terms {
         }
     }
 
+    /// Whether there is more than one term.
+    pub fn is_sum(&self) -> bool {
+        self.additions > 0.0
+    }
+
     fn magnitude(&self) -> f64 {
         self.reach[0] + self.reach[1]
     }

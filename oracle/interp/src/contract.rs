@@ -33,6 +33,8 @@ pub struct Contract {
     pub excess_precision: bool,
     /// Whether separate sums and products may be regrouped and multiplied out. One reduction's order is always free.
     pub reassociates: bool,
+    /// Whether a sum of plain products may be regrouped too, by taking out a common factor.
+    pub factors: bool,
     /// Whether `x / y` may be computed as `x * (1 / y)`.
     pub uses_reciprocals: bool,
     /// Whether a minimum or a maximum may pass over NaN, and pick either zero.
@@ -131,6 +133,7 @@ pub static MLIR: Contract = Contract {
     flushes_subnormals: false,
     excess_precision: false,
     reassociates: false,
+    factors: false,
     uses_reciprocals: false,
     orders_nan_freely: false,
     hides_overflow: false,
@@ -178,6 +181,7 @@ pub static TENSORFLOW: Contract = Contract {
     name: "tensorflow",
     division_by_zero: Settled::Trap,
     may_skip_traps: true,
+    factors: true,
     estimate_ulps: 3,
     frees_zero_sign: true,
     ..STABLEHLO

@@ -68,8 +68,11 @@ const FORMULAS: [&str; 52] = [
     "x y max x ge",
 ];
 
-/// Words that can take each other's place, each with its op in `tf`, `tfl` and `stablehlo`.
-const WORDS: [(usize, &[(&str, [&str; 3])]); 5] = [
+/// A word, and its op in `tf`, `tfl` and `stablehlo`.
+type Word = (&'static str, [&'static str; 3]);
+
+/// Words that can take each other's place, with their number of operands.
+const WORDS: [(usize, &[Word]); 5] = [
     (
         1,
         &[
@@ -114,7 +117,7 @@ const WORDS: [(usize, &[(&str, [&str; 3])]); 5] = [
 ];
 
 /// A word's number of operands, and the words like it.
-fn family(word: &str) -> Option<(usize, &'static [(&'static str, [&'static str; 3])])> {
+fn family(word: &str) -> Option<(usize, &'static [Word])> {
     WORDS.into_iter().find(|(_, words)| words.iter().any(|(own, _)| *own == word))
 }
 

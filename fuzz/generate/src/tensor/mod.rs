@@ -37,6 +37,9 @@ pub struct TensorVocabulary {
     dialect: Dialect,
     contract: &'static Contract,
     forms: Vec<Form>,
+    /// The most steps in a program, each of one to a few ops. A compilation has a high fixed cost, which long programs
+    /// share out, but one op that the compiler lacks wastes them all.
+    pub max_steps: usize,
 }
 
 impl TensorVocabulary {
@@ -46,7 +49,7 @@ impl TensorVocabulary {
             let cells = Cell::all(dialect).filter(|&cell| has(&name, cell)).collect_vec();
             (dialect.owns(&name) && !cells.is_empty()).then_some(Form { name, recipe, cells })
         };
-        TensorVocabulary { dialect, contract, forms: recipes::all().filter_map(form).collect() }
+        TensorVocabulary { dialect, contract, max_steps: 14, forms: recipes::all().filter_map(form).collect() }
     }
 
     /// Whether it has no op at all.

@@ -54,7 +54,7 @@ impl Writer<'_> {
     pub fn constant(&mut self, ty: &Type, domain: &Domain) -> Value {
         let style = if self.one_in(8) { self.pick(&Style::ROWS).min(self.habits.wildest) } else { self.habits.style };
         let literal = match self.below(6) {
-            0..=1 if *domain == Domain::Any => Literal::splat(ty, encode(ty, self.pick(&NOTABLE))),
+            0..=1 if domain.is_free(ty) => Literal::splat(ty, encode(ty, self.pick(&NOTABLE))),
             0..=2 if !matches!(domain, Domain::Places(_) | Domain::DistinctPlaces(_)) => {
                 let style = if self.one_in(4) { Style::Special.min(self.habits.wildest) } else { style };
                 Literal::splat(ty, domain.draw(&mut self.rng, &ty.with_shape(&[]), style).element(0))
@@ -151,15 +151,20 @@ impl Writer<'_> {
     pub fn echo(&mut self, main: &Function) -> Option<Vec<Literal>> {
         let constants = main.body.walk().filter_map(Op::as_any_constant).collect_vec();
         let draw = |(ty, domain): (&Type, &Domain)| {
-            let alike = constants
-                .iter()
-                .filter(|it| it.ty.element() == ty.element() && *domain == Domain::Any && ty.quantization().is_none());
-            let known = alike.flat_map(|constant| constant.elements().take(16)).collect_vec();
+            let alike = constants.iter().filter(|it| {
+                it.ty.element() == ty.element()
+                    && it.ty.count() > 0
+                    && *domain == Domain::Any
+                    && ty.quantization().is_none()
+            });
+            let known = alike.collect_vec();
             if known.is_empty() {
                 return domain.draw(&mut self.rng, ty, Style::Uniform);
             }
-            let number = |_| {
-                let (bits, factor) = (known[self.rng.usize(..known.len())], self.rng.i32(-2..=6));
+            let number = |at: usize| {
+                // The element that this one meets, if the constant is broadcast along the first axes.
+                let (constant, factor) = (known[self.rng.usize(..known.len())], self.rng.i32(-2..=6));
+                let bits = constant.element(at % constant.ty.count());
                 match ty.element() {
                     element if factor == 0 || element.is_complex() => near(&mut self.rng, bits, element),
                     Element::Float(format) => format.encode(format.decode(bits) * f64::from(factor)),

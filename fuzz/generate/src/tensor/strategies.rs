@@ -13,7 +13,7 @@ use lockstep_ir::{Region, Value};
 /// How many ops are tried for one step, since some do not suit the operand.
 const TRIES: usize = 4;
 
-const MAX_RESULTS: usize = 4;
+const MAX_RESULTS: usize = 10;
 
 /// How often an op is of each kind.
 const KINDS: [(usize, Kind); 12] = [
@@ -72,10 +72,13 @@ impl<'a> Writer<'a> {
         }
         let mut last = None;
         // Long tensors are slow to judge, and their witness cannot tell what stays decided.
-        let steps = if self.habits.extent == Extent::Long { 1 } else { self.pick(&[1, 2, 3, 3, 4, 5, 7]) };
+        let steps = if self.habits.extent == Extent::Long { 1 } else { self.between(1, self.vocabulary.max_steps) };
         for _ in 0..steps {
+            if self.one_in(5) {
+                self.habits.cells.rotate_left(1);
+            }
             let x = if self.one_in(4) { self.pick_any(self.scope.iter().copied()) } else { last };
-            last = self.step(&swarm, x.filter(|_| !self.one_in(10))).or(last);
+            last = self.step(&swarm, x.filter(|_| !self.one_in(4))).or(last);
         }
         let returned = self.results();
         self.finish(&returned)

@@ -159,7 +159,7 @@ impl Domain {
         };
         format.encode(match *self {
             Domain::Within(low, high) if !(low..=high).contains(&number) => low + (high - low) * rng.f64(),
-            Domain::Divisor if number == 0.0 => sign,
+            Domain::Divisor if number == 0.0 && style == Style::Whole => sign,
             _ => number,
         })
     }

@@ -16,7 +16,7 @@ use std::cell::RefCell;
 
 /// A program gets as many rows of input as come to about this many elements in all its values.
 const ELEMENTS_PER_PROGRAM: usize = 12_000;
-const ROWS: (usize, usize) = (2, 15);
+const ROWS: (usize, usize) = (4, 15);
 
 /// The least share of a result that must be decided on the witness, and the greatest that may be NaN.
 const MIN_DECIDED: f64 = 0.97;

@@ -95,7 +95,10 @@ fn distance(ty: &Type, expected: u128, actual: u128) -> Option<u64> {
             let is_finite = [expected, actual].iter().all(|&bits| format.decode(bits).is_finite());
             // The two zeros are neighbours by rank, and the same number.
             let place = |bits| format.rank(bits) + i128::from(format.rank(bits) < 0);
-            is_finite.then(|| place(expected).abs_diff(place(actual)) as u64)
+            // A step on the way to a tiny result may have been flushed.
+            let is_flushed =
+                format.width() >= 32 && (format.decode(expected) - format.decode(actual)).abs() <= format.min_normal();
+            is_finite.then(|| if is_flushed { 0 } else { place(expected).abs_diff(place(actual)) as u64 })
         }
         Element::Complex(format) => {
             let [[a, b], [c, d]] = [expected, actual].map(|bits| numbers(ty, bits));

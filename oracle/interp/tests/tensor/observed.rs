@@ -127,3 +127,11 @@ fn a_minimum_may_leave_out_its_initial_value() {
     assert_eq!(verdict("dense<-2> : tensor<i32>"), Verdict::Unspecified);
     assert_eq!(verdict("dense<2> : tensor<i32>"), Verdict::Mismatch);
 }
+
+#[test]
+fn two_products_that_cancel_are_still_judged_in_stablehlo() {
+    let body =
+        "%p = stablehlo.multiply %0, %2 : !t  %q = stablehlo.multiply %1, %2 : !t  %r = stablehlo.add %p, %q : !t";
+    let inputs = ["dense<1.0e20> : tensor<f32>", "dense<-1.0e20> : tensor<f32>", "dense<1.0e10> : tensor<f32>"];
+    assert_eq!(judge(&STABLEHLO, &inputs, body, "dense<1.0> : tensor<f32>").verdict, Verdict::Mismatch);
+}

@@ -188,11 +188,11 @@ pub fn cause(program: &Program) -> Vec<&str> {
         name => ["V1", "V2", "V3"].iter().find_map(|version| name.strip_suffix(version)).unwrap_or(name),
     });
     let has = |test: fn(&Type) -> bool| program.functions.iter().flat_map(|function| &function.types).any(test);
-    let kinds: [(&str, fn(&Type) -> bool); 3] = [
-        ("quantized", |ty| ty.quantization().is_some()),
-        ("complex", |ty| ty.element().is_complex()),
-        ("float", |ty| ty.element().is_float()),
+    let kinds = [
+        ("quantized", has(|ty| ty.quantization().is_some())),
+        ("complex", has(|ty| ty.element().is_complex())),
+        ("float", has(|ty| ty.element().is_float())),
     ];
-    let kind = kinds.into_iter().find(|&(_, test)| has(test)).map_or("integer", |(kind, _)| kind);
+    let kind = kinds.into_iter().find(|&(_, is_there)| is_there).map_or("integer", |(kind, _)| kind);
     names.sorted().dedup().chain([kind]).collect()
 }
