@@ -117,6 +117,23 @@ fn only_some_contracts_let_sums_be_regrouped() {
 }
 
 #[test]
+fn an_initial_value_that_is_not_neutral_leaves_any_reduction_open() {
+    let verdict = |init| {
+        let body = format!(
+            r#"%init = stablehlo.constant dense<{init}> : tensor<i32>
+            %r = "stablehlo.reduce"(%0, %init) ({{
+              ^bb0(%a: tensor<i32>, %b: tensor<i32>):
+                %more = stablehlo.compare GT, %a, %b : (tensor<i32>, tensor<i32>) -> tensor<i1>
+                %c = stablehlo.select %more, %a, %b : tensor<i1>, tensor<i32>
+                stablehlo.return %c : tensor<i32>
+            }}) {{dimensions = array<i64: 0>}} : (tensor<2xi32>, tensor<i32>) -> tensor<i32>"#
+        );
+        judge(&STABLEHLO, &["dense<[1, 2]> : tensor<2xi32>"], &body, "dense<1> : tensor<i32>").verdict
+    };
+    assert_eq!([verdict(0), verdict(5)], [Verdict::Mismatch, Verdict::Unspecified]);
+}
+
+#[test]
 fn a_narrow_float_may_stay_unrounded() {
     let body = "%n = stablehlo.convert %0 : (!t) -> tensor<bf16>  %r = stablehlo.convert %n : (tensor<bf16>) -> !t";
     assert_scalar_liberty(&STABLEHLO, ["1.003"], body, "excess-precision", ["1.003", "1.01"]);

@@ -84,8 +84,22 @@ fn reduce(c: &Call, shape: &[usize], groups: impl FnOnce() -> Result<Groups>) ->
                 _ => results[0].left_open(),
             }])
         }
+        None if c.mode.goal == Goal::Sets && !is_neutral(c, inputs, inits).unwrap_or(false) => {
+            Ok(results.iter().map(Tensor::left_open).collect())
+        }
         _ => Ok(results),
     }
+}
+
+/// Whether the region gives back each element when the initial values come before it.
+fn is_neutral(c: &Call, inputs: &[Tensor], inits: &[Tensor]) -> Result<bool> {
+    let inputs = each(inputs, Tensor::flat)?;
+    let inits = each(inits, |init| init.broadcast(inputs[0].shape()))?;
+    let holds = |(result, input): (&Tensor, &Tensor)| {
+        let (mut pairs, element) = (result.batch.sets().iter().zip(input.batch.sets()), result.element());
+        pairs.all(|(result, input)| input.single().is_none_or(|bits| result.contains(element, bits)))
+    };
+    Ok(c.map_region(0, &[&inits[..], &inputs].concat())?.iter().zip(&inputs).all(holds))
 }
 
 fn select_and_scatter(c: &Call) -> Result<Tensor> {
