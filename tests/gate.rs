@@ -51,7 +51,7 @@ fn a_finding_is_red_until_accepted_and_its_entry_hides_no_other() {
         folder.read("known.toml").starts_with("# Ours.\n")
             && folder.path(&format!("corpora/cranelift/{id}.mlir")).exists()
     );
-    assert_eq!(gate(&folder).exits(0).field("id"), [id.clone()]);
+    assert_eq!(gate(&folder).exits(0).field("id"), [id.as_str()]);
 
     folder.write("corpora/b.mlir", text_of(WIDE).replace("TARGET", "WAS"));
     gate(&folder).exits(1);
