@@ -87,9 +87,9 @@ impl Terms {
         }
     }
 
-    /// Whether there is more than one term.
-    pub fn is_sum(&self) -> bool {
-        self.additions > 0.0
+    /// Whether this is more than one plain product.
+    pub fn is_compound(&self) -> bool {
+        self.additions > 0.0 || self.roundings > 1.0
     }
 
     fn magnitude(&self) -> f64 {

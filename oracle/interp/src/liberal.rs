@@ -226,7 +226,7 @@ impl Application<'_> {
         };
         let mut regrouped = terms.allowed(format, contract);
         let terms = regrouped.terms.take();
-        if [x, y].iter().flat_map(|set| &set.terms).any(|terms| !is_sum || contract.factors || terms.is_sum()) {
+        if [x, y].iter().flat_map(|set| &set.terms).any(|terms| !is_sum || contract.factors || terms.is_compound()) {
             result = result.union(regrouped, format, Liberty::Reassociation);
         }
         Allowed { terms, ..result }

@@ -2,7 +2,7 @@
 
 use super::{AllowedRow, Trial, judge_element};
 use crate::{Liberty, Tally, Verdict};
-use lockstep_ir::{Element, Outcome, Results, Type};
+use lockstep_ir::{Element, Float, Outcome, Results, Type};
 use serde::{Deserialize, Serialize};
 use std::ops::AddAssign;
 
@@ -96,8 +96,8 @@ fn distance(ty: &Type, expected: u128, actual: u128) -> Option<u64> {
             // The two zeros are neighbours by rank, and the same number.
             let place = |bits| format.rank(bits) + i128::from(format.rank(bits) < 0);
             // A step on the way to a tiny result may have been flushed.
-            let is_flushed =
-                format.width() >= 32 && (format.decode(expected) - format.decode(actual)).abs() <= format.min_normal();
+            let is_flushed = format.min_normal() <= Float::F32.min_normal()
+                && (format.decode(expected) - format.decode(actual)).abs() <= format.min_normal();
             is_finite.then(|| if is_flushed { 0 } else { place(expected).abs_diff(place(actual)) as u64 })
         }
         Element::Complex(format) => {

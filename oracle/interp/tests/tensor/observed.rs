@@ -48,6 +48,8 @@ fn a_reciprocal_may_be_an_estimate_but_a_quotient_may_not() {
 fn two_ops_may_become_one_function() {
     assert_allows(&TENSORFLOW, "f32", &["1.0e-9", "1.0"], &["tf.AddV2 %1", "tf.Log"], ["1.0e-9", "1.0e-5"]);
     assert_allows(&TENSORFLOW, "f32", &["-14.7214365", "1.0"], &["tf.Exp", "tf.Sub %1"], ["-0.9999995", "-0.99999"]);
+    let (normalised, inputs) = (["stablehlo.divide %1", "stablehlo.add %2"], ["6.0", "-0.29621994", "-1.3333334"]);
+    assert_allows(&STABLEHLO, "f32", &inputs, &normalised, ["-21.588552", "-21.5885"]);
     let divided_twice = ["stablehlo.divide %1", "stablehlo.divide %2"];
     assert_allows(
         &STABLEHLO,

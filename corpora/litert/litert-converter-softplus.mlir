@@ -1,0 +1,8 @@
+// A inaccurate on litert/x86_64/optimized, version 2.4.1 (converter 0.5.0).
+// TARGET: litert/x86_64/optimized
+// INPUT: dense<-7.0> : tensor<1xf32>
+// EXPECT: dense<0.0009114664> : tensor<1xf32>
+func.func @main(%0: tensor<1xf32>) -> tensor<1xf32> {
+  %1 = "tf.Softplus"(%0) : (tensor<1xf32>) -> tensor<1xf32>
+  return %1 : tensor<1xf32>
+}
