@@ -129,3 +129,14 @@ fn a_fault_in_the_lowering_is_our_own() {
     assert!(matches!(faulty, Err(Obstacle::OwnFault(message)) if message.starts_with("Lockstep's own lowering")));
     assert!(Lowering::new(&trials, &contract::WASM).is_ok());
 }
+
+#[test]
+fn a_large_tensor_is_cut_short_for_people_and_whole_in_json() {
+    let folder = Folder::new();
+    let large = ADD.replace('?', "5000");
+    folder.write("a.mlir", &large).write("b.mlir", large.replace(".add", ".subtract"));
+    let text = folder.run(&["equiv", "a.mlir", "b.mlir"]).exits(1).stdout;
+    assert!(text.len() < 30_000 && text.contains("(--json has the rest)"));
+    let record = &folder.run(&["equiv", "--json", "a.mlir", "b.mlir"]).exits(1).records()[0];
+    assert_eq!(record["actual"][0]["value"].as_str().unwrap().split(',').count(), 5000);
+}

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::fmt::{self, Display};
 
+/// How many characters of a value are shown to people. A large tensor has millions.
+const MAX_LINE: usize = 4000;
+
 /// One cause, however many programs and targets showed it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finding {
@@ -182,7 +185,11 @@ pub fn signature(message: &str) -> String {
 }
 
 fn field(f: &mut fmt::Formatter, name: &str, text: impl Display) -> fmt::Result {
-    writeln!(f, "  {name:9} {}", text.to_string().lines().format("\n            "))
+    let shorten = |line: &str| match line.char_indices().nth(MAX_LINE) {
+        Some((end, _)) => format!("{} ... (--json has the rest)", &line[..end]),
+        None => line.into(),
+    };
+    writeln!(f, "  {name:9} {}", text.to_string().lines().map(shorten).format("\n            "))
 }
 
 impl Display for Shown {
