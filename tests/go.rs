@@ -67,8 +67,8 @@ fn the_whole_corpus_shows_only_known_issues_and_every_live_one() {
     let output = Folder::new().run(&["replay", "--json", "--goroot", &pinned(), &in_repository("corpora")]).exits(0);
     assert!(!output.field("verdict").contains(&"unsupported".into()), "{}", output.stdout);
     let (seen, fixed) = (output.field("id"), ["48807", "50854", "53600", "59367"]);
-    let listed = lockstep::built_in_known_issues().issues.into_iter().map(|issue| issue.id);
-    let listed = listed.filter(|id| id != "tfl-118391" || common::has_avx512());
+    let listed = lockstep::built_in_known_issues().issues.into_iter();
+    let listed = listed.filter(|issue| issue.only_with.is_none()).map(|issue| issue.id);
     assert_eq!(listed.filter(|id| !seen.contains(id)).collect_vec(), fixed);
 }
 

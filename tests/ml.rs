@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Folder, Output, has_avx512, in_repository};
+use common::{Folder, Output, in_repository};
 use itertools::Itertools;
 use lockstep::ml::screen;
 use lockstep_interp::{MAX_STEPS, Sampler, Trial, contract};
@@ -44,9 +44,9 @@ fn binary(op: &str, ty: &str, calls: &[[&str; 2]]) -> String {
 
 #[test]
 fn reported_bugs_are_findings_and_their_scripts_fail_without_lockstep() {
+    // The eighth, tfl-118391, has not been seen on any processor that these tests have run on.
     let names = ["tf/tf-116436", "tf/tf-102043", "tf/tf-118642", "xla/xla-49121", "iree/iree-19996"];
-    let names = names.into_iter().chain(["litert/tf-124150", "litert/tfl-45312"]);
-    let names = names.chain(has_avx512().then_some("litert/tfl-118391")).collect_vec();
+    let names = names.into_iter().chain(["litert/tf-124150", "litert/tfl-45312"]).collect_vec();
     let (folder, cases) =
         (Folder::new(), names.iter().map(|name| in_repository(&format!("corpora/{name}.mlir"))).collect_vec());
     let output = Output::of(folder.command(&["check", "--json", "--out", "out"]).args(cases)).exits(1);

@@ -25,11 +25,6 @@ pub fn goroot() -> String {
     std::env::var("LOCKSTEP_TEST_GOROOT").expect("scripts/test sets LOCKSTEP_TEST_GOROOT")
 }
 
-/// Some faults are in kernels that only such a CPU runs.
-pub fn has_avx512() -> bool {
-    std::fs::read_to_string("/proc/cpuinfo").unwrap().contains("avx512f")
-}
-
 impl Folder {
     pub fn new() -> Folder {
         Folder(tempfile::tempdir().unwrap())
