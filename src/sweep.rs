@@ -8,6 +8,7 @@ use globset::GlobSet;
 use itertools::Itertools;
 use lockstep_generate::{STEPS, Sample, Sweep, TensorVocabulary};
 use lockstep_interp::{Measures, Trial, Verdict};
+use lockstep_reports::Shard;
 pub use lockstep_reports::SweepRow as Row;
 use lockstep_targets::Sessions;
 use lockstep_targets::catalog::Entry;
@@ -26,8 +27,8 @@ pub struct Conformance<'a> {
     pub seed: u64,
     /// Start no batch after this. Compilers take turns, and each goes through its ops and targets in an order that the seed decides.
     pub deadline: Option<Instant>,
-    /// An index below a count. Each pair of op and type is in one of that many shares.
-    pub share: (usize, usize),
+    /// Each pair of op and type is in one shard.
+    pub shard: Shard,
     /// Only the ops that match, unless this is empty.
     pub ops: GlobSet,
     /// The same for the types.
@@ -41,7 +42,7 @@ pub struct Table {
     pub version: u32,
     /// The seed that it was made with.
     pub seed: u64,
-    /// Whether every row of the share was reached before the deadline.
+    /// Whether every row of the shard was reached before the deadline.
     pub complete: bool,
     /// By op, type and target.
     pub rows: Vec<Row>,
@@ -96,13 +97,14 @@ impl Conformance<'_> {
     }
 
     fn subjects(&self, entry: &Entry) -> Vec<Subject> {
-        let (seed, (index, count)) = (self.seed, self.share);
+        let seed = self.seed;
         let tensors =
             vocabularies::complete(entry.target.compiler()).into_iter().flat_map(|it| tensor_subjects(it, seed));
         let all = scalar_subjects(Sweep::new(&vocabularies::scalar(&*entry.target)), seed).into_iter().chain(tensors);
         let admits = |globs: &GlobSet, name: &str| globs.is_empty() || globs.is_match(name);
         let wanted = all.filter(|subject| admits(&self.ops, &subject.op) && admits(&self.types, &subject.ty));
-        let mut subjects = wanted.skip(index).step_by(count).collect_vec();
+        let mut subjects =
+            wanted.zip(0..).filter(|(_, number)| self.shard.takes(*number)).map(|(subject, _)| subject).collect_vec();
         fastrand::Rng::with_seed(seed).shuffle(&mut subjects);
         subjects
     }
@@ -117,7 +119,7 @@ impl Conformance<'_> {
         let target = &*entry.target;
         // An ill-typed twin would take the place of the only program that has all inputs.
         let mode = |turn| if target.compiler().dialects.is_empty() { random_mode(target, turn) } else { 0 };
-        // The modes of a row depend on no other row, so that it is the same in any share.
+        // The modes of a row depend on no other row, so that it is the same in any shard.
         let first = |op: &str, ty: &str| {
             self.seed as u32 as usize + op.bytes().chain(ty.bytes()).map(usize::from).sum::<usize>()
         };

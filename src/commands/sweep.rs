@@ -42,7 +42,7 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
         targets: &selection.ready,
         seed: arguments.seed,
         deadline: arguments.time.and_then(|time| Instant::now().checked_add(time)),
-        share: (arguments.shard.number as usize - 1, arguments.shard.count as usize),
+        shard: arguments.shard,
         ops: GlobSet::new(&arguments.ops)?,
         types: GlobSet::new(&arguments.types)?,
     };

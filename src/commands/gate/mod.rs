@@ -97,7 +97,7 @@ impl Work<'_> {
             targets: self.targets,
             seed: self.books.run.plan.seed,
             deadline: self.keeper.deadline.map(|deadline| now + deadline.saturating_duration_since(now) / 2),
-            share: (shard.number as usize - 1, shard.count as usize),
+            shard,
             ops: Default::default(),
             types: Default::default(),
         };
