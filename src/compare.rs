@@ -1,8 +1,9 @@
 //! Runs trials on a target and judges what comes back.
 
+use itertools::Itertools;
 use lockstep_interp::{Judgement, Liberties, Measures, Tally, Trial, Verdict, has_tensors};
 use lockstep_ir::Outcome;
-use lockstep_reports::{Difference, Evidence, Shown, signature};
+use lockstep_reports::{Difference, Evidence, Shown, Symptom, signature};
 use lockstep_targets::{Execution, Failure, Job, Sessions, Target};
 
 /// What one target did with one trial, in one mode.
@@ -65,6 +66,15 @@ impl Comparison {
     pub fn fails_like(&self, other: &Comparison) -> bool {
         let kind = |verdict| if verdict == Verdict::Inaccurate { Verdict::Mismatch } else { verdict };
         kind(self.verdict()) == kind(other.verdict()) && self.signature() == other.signature()
+    }
+
+    /// Asks about this failure as known issues see it.
+    pub fn with_symptom<T>(&self, target: &dyn Target, trial: &Trial, ask: impl FnOnce(&Symptom) -> T) -> T {
+        let row = self.judgement.row;
+        let values = &format!("{} => {}", trial.inputs.row(row).iter().format(", "), trial.expected.outcome(row));
+        let (version, verdict, message, program) = (&target.version(), self.verdict(), self.message(), &trial.program);
+        let actual = &self.actual.as_ref().map(Outcome::to_string).unwrap_or_default();
+        ask(&Symptom { target: target.name(), version, verdict, message: message.as_deref(), program, values, actual })
     }
 
     /// The comparison as a report shows it.

@@ -95,8 +95,10 @@ impl Harness {
             if !comparison.verdict().is_finding() || self.known_crashes.contains(&crash) {
                 continue;
             }
-            let (reduced, mut ledger) =
-                (reduce(&mut self.sessions, &*entry.target, &[(&trial, &comparison)])?, Ledger::new(&self.known));
+            let (reduced, mut ledger) = (
+                reduce(&mut self.sessions, &*entry.target, &[(&trial, &comparison)], &self.known)?,
+                Ledger::new(&self.known),
+            );
             ledger.file(&mut self.sessions, entry, &reduced[0], &[])?;
             if let Some(finding) = ledger.findings.pop().filter(|finding| !finding.known) {
                 return Ok(Some(finding));

@@ -3,6 +3,7 @@
 //!
 //! This crate joins the others: it compares, reduces and deduplicates, runs campaigns, and holds the command line.
 
+pub mod bench;
 pub mod bisect;
 pub mod books;
 pub mod campaign;
@@ -24,8 +25,10 @@ use lockstep_reports::KnownIssues;
 pub fn built_in_known_issues() -> KnownIssues {
     let lists = [
         include_str!("../corpora/known.toml"),
-        include_str!("../corpora/known-ml.toml"),
-        include_str!("../corpora/known-tensorflow.toml"),
+        include_str!("../corpora/known-tf.toml"),
+        include_str!("../corpora/known-litert.toml"),
+        include_str!("../corpora/known-xla.toml"),
+        include_str!("../corpora/known-iree.toml"),
     ];
     let parse = |text| KnownIssues::parse(text, "a built-in list").expect("a test reads the built-in lists");
     lists.into_iter().map(parse).collect()

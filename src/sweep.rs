@@ -135,7 +135,7 @@ impl Conformance<'_> {
             rows.push(row(op, ty, entry, own));
         }
         let (positions, failures): (Vec<_>, Vec<_>) = failures.into_iter().unzip();
-        for (position, reduced) in positions.into_iter().zip(reduce(sessions, target, &failures)?) {
+        for (position, reduced) in positions.into_iter().zip(reduce(sessions, target, &failures, ledger.known)?) {
             let index = ledger.file(sessions, entry, &reduced, self.targets)?.index;
             let (findings, id) = (&mut rows[position].findings, &ledger.findings[index].id);
             findings.extend((!findings.contains(id)).then(|| id.clone()));

@@ -4,14 +4,15 @@ use crate::compare::{Comparison, compare};
 use itertools::Itertools;
 use lockstep_generate::Sample;
 use lockstep_generate::reduce::Reduction;
-use lockstep_interp::{MAX_STEPS, Trial, Verdict, has_tensors};
+use lockstep_interp::{MAX_STEPS, Trial, Verdict, has_tensors, replicas};
+use lockstep_reports::KnownIssues;
 use lockstep_targets::{Sessions, Target};
 
 /// Each candidate that hangs costs seconds, so a hang is reduced only this far.
 const MAX_ROUNDS_FOR_A_HANG: usize = 8;
 
-/// A tensor compiler takes each candidate alone, so one reduction may cost only as much as this many of its batches.
-const MAX_BATCHES: usize = 3;
+/// A tensor compiler takes each candidate alone, so one reduction tries only this many.
+const MAX_TENSOR_ROUNDS: usize = 150;
 
 const PROBE_OPS: usize = 3;
 const PLAINEST_MODES: usize = 3;
@@ -19,7 +20,7 @@ const PLAINEST_MODES: usize = 3;
 /// A failure at its smallest.
 #[derive(Clone, Debug)]
 pub struct Reduced {
-    /// The program, and the one row on which it fails.
+    /// The program, and the one row on which it fails, or a row for each of its replicas.
     pub sample: Sample,
     /// How it fails.
     pub comparison: Comparison,
@@ -31,11 +32,36 @@ struct Progress {
     rounds: usize,
 }
 
-/// Shrinks each failure for as long as it keeps its verdict and its signature.
+/// Shrinks each failure for as long as it keeps its verdict and its signature, or until it is plainly a known one.
 pub fn reduce(
     sessions: &mut Sessions,
     target: &dyn Target,
     failures: &[(&Trial, &Comparison)],
+    known: &KnownIssues,
+) -> anyhow::Result<Vec<Reduced>> {
+    let is_alone = |(trial, _): &(&Trial, &Comparison)| replicas(&trial.program) == 1;
+    let mut shrunk =
+        shrink(sessions, target, &failures.iter().copied().filter(is_alone).collect_vec(), known)?.into_iter();
+    Ok(failures
+        .iter()
+        .filter_map(|failure| if is_alone(failure) { shrunk.next() } else { Some(launch(*failure)) })
+        .collect())
+}
+
+/// A program on several replicas is kept whole, with a row for each, since no replica's values stand for the others'.
+fn launch((trial, comparison): (&Trial, &Comparison)) -> Reduced {
+    let (count, mut comparison) = (replicas(&trial.program), comparison.clone());
+    let first = comparison.judgement.row / count * count;
+    comparison.judgement.row -= first;
+    let inputs = trial.inputs.select(&(first..trial.inputs.rows).take(count).collect_vec());
+    Reduced { sample: Sample { program: trial.program.clone(), inputs }, comparison }
+}
+
+fn shrink(
+    sessions: &mut Sessions,
+    target: &dyn Target,
+    failures: &[(&Trial, &Comparison)],
+    known: &KnownIssues,
 ) -> anyhow::Result<Vec<Reduced>> {
     let (compiler, modes) = (target.compiler(), target.modes().len());
     let mut all = Vec::new();
@@ -49,7 +75,8 @@ pub fn reduce(
         let propose = |progress: &mut Progress| match progress.comparison.verdict() {
             Verdict::Timeout if progress.rounds >= MAX_ROUNDS_FOR_A_HANG => Vec::new(),
             Verdict::Timeout => progress.reduction.candidates(1),
-            _ if !compiler.dialects.is_empty() && progress.rounds >= MAX_BATCHES * compiler.batch => Vec::new(),
+            _ if !compiler.dialects.is_empty() && progress.rounds >= MAX_TENSOR_ROUNDS => Vec::new(),
+            _ if progress.is_known(target, known) => Vec::new(),
             _ => progress.reduction.candidates(compiler.candidates),
         };
         let candidates = all.iter_mut().map(propose).collect_vec();
@@ -62,7 +89,7 @@ pub fn reduce(
             let failed = runs
                 .iter()
                 .zip(&mut comparisons)
-                .filter(|(_, comparison)| comparison.fails_like(&progress.comparison))
+                .filter(|((trial, _), comparison)| progress.is_kept_by(trial, comparison))
                 .collect_vec();
             let mut located = Vec::new();
             for (&(trial, _), comparison) in failed.iter().map(|(run, comparison)| (*run, comparison)) {
@@ -114,13 +141,30 @@ impl Progress {
         trials.iter().flat_map(with_modes).collect()
     }
 
+    /// A tensor compiler may get an op wrong in one way for a constant and in another for an input. So with the same ops
+    /// and the same right result, the wrong one must be the same too.
+    fn is_kept_by(&self, trial: &Trial, comparison: &Comparison) -> bool {
+        let best = self.reduction.best();
+        let has_lost_a_constant = has_tensors(&best.program)
+            && trial.program.size() == best.program.size()
+            && trial.inputs.columns.len() > best.inputs.columns.len()
+            && trial.expected.values == best.expected.values;
+        comparison.fails_like(&self.comparison) && (!has_lost_a_constant || comparison.actual == self.comparison.actual)
+    }
+
+    fn is_known(&self, target: &dyn Target, known: &KnownIssues) -> bool {
+        self.reduction.has_fewest_ops()
+            && self.comparison.with_symptom(target, self.reduction.best(), |symptom| known.explains_by_ops(symptom))
+    }
+
+    /// The best trial has only the row that fails.
     fn aim(&mut self) {
+        self.comparison.judgement.row = 0;
         self.comparison.actual.iter().for_each(|actual| self.reduction.aim(actual));
     }
 
-    fn finish(mut self) -> Reduced {
+    fn finish(self) -> Reduced {
         let best = self.reduction.best();
-        self.comparison.judgement.row = 0;
         Reduced {
             sample: Sample { program: best.program.clone(), inputs: best.inputs.clone() },
             comparison: self.comparison,

@@ -90,3 +90,45 @@ fn bad_arguments_are_refused() {
         assert!(folder.run(&[&["fuzz"], &arguments[..]].concat()).exits(2).stderr.contains("error: "));
     }
 }
+
+#[test]
+fn a_steered_run_keeps_small_programs_and_the_next_takes_them_up() {
+    let folder = Folder::new();
+    let run = || folder.run(&["fuzz", "--steer", "--time", "2s", "--seed", "5", "-t", "cranelift/aarch64"]);
+    let foreign =
+        "// mode 0\n// TARGET: cranelift/s390x/arch13\nfunc.func @main(%0: i8) -> i8 {\n  return %0 : i8\n}\n";
+    folder.write("lockstep-out/corpus/cranelift.programs", foreign);
+    assert!(run().code < 2);
+    let kept = folder.read("lockstep-out/corpus/cranelift.programs");
+    let cases = lockstep_interp::parse(&kept).into_iter().map(Result::unwrap).collect_vec();
+    let own = cases.iter().filter(|case| case.targets == ["cranelift/aarch64/v8.6"]).count();
+    assert!(own > 20 && cases.len() == own + 1, "{own} of {}", cases.len());
+
+    folder.write("lockstep-out/corpus/cranelift.programs", "func.func @main(");
+    assert!(run().exits(2).stderr.contains("cranelift.programs:1: "));
+    folder.run(&["fuzz", "--steer", "--programs", "10"]).exits(2);
+}
+
+#[test]
+fn the_programs_of_a_campaign_fire_most_of_cranelifts_arithmetic_rules() {
+    let records = Folder::new().run(&["coverage", "--json", "--programs", "30000"]).exits(0).records();
+    let groups = records.iter().into_group_map_by(|record| record["group"].as_str().unwrap());
+    assert_eq!(groups.len(), 5);
+    for (group, rules) in groups {
+        let fired = rules.iter().filter(|rule| rule["verdict"] == "fired").count();
+        assert!(
+            rules.len() > 300 && fired < rules.len() && fired * 10 >= rules.len() * 7,
+            "{group}: {fired} of {}",
+            rules.len()
+        );
+    }
+}
+
+#[test]
+fn the_benchmark_accounts_for_the_compilers_time_and_its_own() {
+    let rows = Folder::new().run(&["bench", "--json", "--time", "1s", "-t", "cranelift/s390x"]).exits(0).records();
+    let figure = |name: &str| rows[0][name].as_f64().unwrap();
+    let compiling = figure("programs_per_second") / figure("bare_programs_per_second");
+    assert!(compiling > 0.0 && figure("own_share") > 0.0 && compiling + figure("own_share") < 1.0, "{rows:?}");
+    assert!(figure("megabytes") >= figure("megabytes_after_a_tenth").max(1.0) && figure("scaling") > 0.0, "{rows:?}");
+}

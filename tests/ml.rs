@@ -83,6 +83,72 @@ fn legal_differences_are_no_findings_and_name_their_liberties() {
 }
 
 #[test]
+fn a_liberty_that_is_forbidden_makes_a_finding_and_its_script_fails() {
+    let (folder, case) = (Folder::new(), &in_repository("corpora/legal/xla-41579.mlir"));
+    folder.run(&["check", case, "--forbid", "nan-order"]).exits(0);
+    let id =
+        folder.run(&["check", case, "--json", "--forbid", "fused-multiply-add", "--out", "out"]).exits(1).field("id");
+    run_python(&folder, "xla", &[&format!("out/findings/{}/reproduce.py", id[0])]).exits(1);
+    folder.write("lockstep.toml", "forbid = ['fused-multiply-add']").run(&["check", case]).exits(1);
+    let stderr = folder.write("lockstep.toml", "forbid = ['left-open']").run(&["check", case]).exits(2).stderr;
+    assert!(stderr.contains("lockstep.toml") && stderr.contains("hidden-overflow"), "{stderr}");
+}
+
+#[test]
+fn the_sweep_measures_errors_and_tells_known_findings_from_new() {
+    let folder = Folder::new();
+    let sweep = ["sweep", "--json", "-t", "tf/x86_64/kernels", "--op", "tf.{Tanh,Round}", "--type", "{f16,i32}"];
+    let rows = folder.run(&sweep).exits(0).records();
+    let row = |op: &str, ty: &str| rows.iter().find(|row| row["op"] == op && row["type"] == ty).unwrap();
+    assert!(row("tf.Tanh", "f16")["checks"].as_u64() > Some(65_536) && row("tf.Tanh", "f16")["worst_ulps"] == 1);
+    assert_eq!(row("tf.Round", "i32")["findings"][0], "tf-round-integers");
+    Output::of(folder.write("none.toml", "version = 1").command(&sweep).args(["--known", "none.toml"])).exits(1);
+}
+
+#[test]
+fn generated_lists_variables_and_collectives_run() {
+    let kinds = [
+        ("tf/*", "tf.{TensorListStack,ReadVariableOp}", 6),
+        ("litert/x86_64/reference", "tfl.read_variable", 1),
+        ("xla/x86_64", "stablehlo.{all_*,reduce_scatter,collective_permute}", 5),
+    ];
+    for (target, ops, count) in kinds {
+        let output = Folder::new().run(&["sweep", "--json", "-t", target, "--op", ops, "--type", "i32"]).exits(0);
+        assert_eq!(output.field("verdict"), vec!["agree"; count], "{}", output.stdout);
+    }
+}
+
+#[test]
+fn a_finding_on_replicas_keeps_the_input_of_each() {
+    let folder = Folder::new();
+    let mend = ("%r = \"mhlo.all_reduce\"(%x)", "%y = mhlo.popcnt %x : tensor<2xi4>\n%r = \"mhlo.all_reduce\"(%y)");
+    let case = ALL_REDUCE.replace("i32", "i4").replace(mend.0, mend.1);
+    let inputs = ["1", "2", "3", "-8"].map(|x| format!("// INPUT: dense<{x}> : tensor<2xi4>\n")).concat();
+    folder.write("a.mlir", inputs + &case[case.find("func.func").unwrap()..]);
+    let id =
+        folder.run(&["check", "--json", "a.mlir", "-t", "xla/x86_64", "--out", "out"]).exits(1).field("id").remove(0);
+    assert_eq!(folder.read(format!("out/findings/{id}/case.mlir")).matches("// INPUT").count(), 4);
+    run_python(&folder, "xla", &[&format!("out/findings/{id}/reproduce.py")]).exits(1);
+}
+
+#[test]
+fn the_litert_fuzz_target_runs_programs_and_passes_over_known_issues() {
+    let targets = catalog::matching(&catalog::all(&Default::default()), "litert/x86_64/*").unwrap();
+    let bytes = |seed| {
+        std::iter::repeat_with({
+            let mut rng = fastrand::Rng::with_seed(seed);
+            move || rng.u8(..)
+        })
+        .take(300)
+        .collect_vec()
+    };
+    let mut strict = lockstep::harness::Harness::new(targets.clone(), Default::default());
+    let failing = (0..400).map(bytes).find(|bytes| strict.check(bytes).unwrap().is_some()).unwrap();
+    let mut lenient = lockstep::harness::Harness::new(targets, lockstep::built_in_known_issues());
+    assert_eq!(lenient.check(&failing).unwrap().map(|finding| finding.case), None);
+}
+
+#[test]
 fn ill_typed_programs_are_refused_by_lockstep_and_by_each_compiler() {
     for name in ["mixed-mul", "mixed-tf-mul"] {
         let stderr =

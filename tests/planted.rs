@@ -106,6 +106,7 @@ fn assert_found(blamed: &str, fault: Fault) {
         deadline: None,
         interrupted: &found,
         rule_directed: false,
+        steering: None,
         jobs: 1,
         isolation: Isolation::None,
     };
@@ -200,6 +201,7 @@ fn a_failure_that_does_not_repeat_is_flaky() {
         deadline: None,
         interrupted: &AtomicBool::new(false),
         rule_directed: false,
+        steering: None,
         jobs: 1,
         isolation: Isolation::None,
     };

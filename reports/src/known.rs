@@ -51,6 +51,8 @@ pub struct Issue {
     ops: Vec<Pattern>,
     /// Must match the reduced case's inputs and expected outcome, written as `INPUT => EXPECT`.
     values: Option<Pattern>,
+    /// Must match the outcome that the compiler gave for them.
+    actual: Option<Pattern>,
     /// Must match the reduced program's text, which has its attributes and the values of its tensor constants.
     text: Option<Pattern>,
     /// The reduced program may be no larger.
@@ -71,6 +73,8 @@ pub struct Symptom<'a> {
     pub program: &'a Program,
     /// Its inputs and expected outcome, as `INPUT => EXPECT`.
     pub values: &'a str,
+    /// The outcome that the compiler gave, if any.
+    pub actual: &'a str,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -125,6 +129,12 @@ impl KnownIssues {
         self.issues.iter().find(|issue| issue.explains(symptom))
     }
 
+    /// Whether an issue explains a failure whatever its values, so that they need not be reduced to tell.
+    pub fn explains_by_ops(&self, symptom: &Symptom) -> bool {
+        self.find(symptom)
+            .is_some_and(|issue| [&issue.values, &issue.actual, &issue.text].iter().all(|it| it.is_none()))
+    }
+
     /// The first issue that names every rule on which a failure is blamed. Blame takes time, so it is asked for only if needed.
     pub fn find_by_rule(&self, symptom: &Symptom, blame: impl FnOnce() -> Vec<BlamedRule>) -> Option<&Issue> {
         let mut named = self.issues.iter().filter(|issue| !issue.rules.is_empty() && issue.covers(symptom)).peekable();
@@ -166,6 +176,7 @@ impl Issue {
             rules: rules.iter().map(|blamed| blamed.fingerprint.clone()).unique().collect(),
             ops: ops.iter().filter(|_| by_program).map(|op| Pattern::exactly(op)).collect(),
             values: None,
+            actual: None,
             text: None,
             max_ops: by_program.then(|| symptom.program.size()),
         }
@@ -196,7 +207,7 @@ impl Issue {
     }
 
     fn explains(&self, symptom: &Symptom) -> bool {
-        let Symptom { message, program, values, .. } = *symptom;
+        let Symptom { message, program, values, actual, .. } = *symptom;
         self.has_symptom()
             && self.covers(symptom)
             && self.signature.as_ref().is_none_or(|ours| message.is_some_and(|text| signature(text) == *ours))
@@ -205,6 +216,7 @@ impl Issue {
                 .as_ref()
                 .is_none_or(|pattern| message.is_some_and(|text| pattern.0.is_match(text.replace('\n', " "))))
             && self.values.as_ref().is_none_or(|pattern| pattern.0.is_match(values))
+            && self.actual.as_ref().is_none_or(|pattern| pattern.0.is_match(actual))
             && self.text.as_ref().is_none_or(|pattern| pattern.0.is_match(program.to_mlir(&Ops).replace('\n', " ")))
             && self.max_ops.is_none_or(|max| program.size() <= max)
             && self.ops.iter().all(|pattern| descriptions(program).any(|op| pattern.0.is_match(op)))

@@ -14,6 +14,7 @@ since = "1.9"
 fixed_in = "1.20.4"
 ops = ["arith.shrsi i8 *"]
 values = "-* => *"
+actual = "0 : *"
 max_ops = 1
 "#;
 
@@ -38,6 +39,7 @@ fn every_criterion_must_hold() {
         message: None,
         program: &program,
         values: "-1 : i8 => ",
+        actual: "0 : i8",
     };
     assert_eq!(known.find(&same).unwrap().id, "narrow-shift");
     let others = [
@@ -48,8 +50,12 @@ fn every_criterion_must_hold() {
         Symptom { program: &wider, ..same },
         Symptom { program: &larger, ..same },
         Symptom { values: "1 : i8 => ", ..same },
+        Symptom { actual: "1 : i8", ..same },
     ];
-    assert_eq!(others.map(|other| known.find(&other).is_some()), [false; 7]);
+    assert_eq!(others.map(|other| known.find(&other).is_some()), [false; 8]);
+
+    let by_ops = LIST.replace("values =", "#").replace("actual =", "#");
+    assert!(!known.explains_by_ops(&same) && KnownIssues::parse(&by_ops, "list").unwrap().explains_by_ops(&same));
 }
 
 #[test]

@@ -1,14 +1,16 @@
 //! The work on one batch: generate, compare, reduce.
 
 use super::schedule::Batch;
+use super::steering;
 use crate::compare::{Comparison, compare, random_mode};
 use crate::triage::{Reduced, reduce};
 use itertools::Itertools;
 use lockstep_generate::STEPS;
 use lockstep_interp::{Measures, Ops, Tally, Trial, Verdict};
 use lockstep_ir::Dialects;
-use lockstep_targets::Sessions;
+use lockstep_reports::KnownIssues;
 use lockstep_targets::catalog::Entry;
+use lockstep_targets::{Sessions, Target};
 use std::collections::HashMap;
 use std::sync::Mutex;
 
@@ -31,11 +33,14 @@ pub struct Report {
     /// The signatures of crashes and refusals that were left to an earlier one.
     pub repeats: Vec<String>,
     pub unexamined: usize,
+    /// How many rules its programs were the first to fire, if the campaign steers.
+    pub new_rules: usize,
 }
 
 pub fn run(
     batch: &Batch,
     targets: &[Entry],
+    known: &KnownIssues,
     sessions: &mut Sessions,
     claims: &Claims,
     stops: impl Fn() -> bool,
@@ -52,8 +57,7 @@ pub fn run(
             break;
         }
         let target = &*targets[position].target;
-        let mode = |random: u64| random_mode(target, random as u32 as usize + position);
-        let runs = trials.iter().map(|(trial, random)| (trial, mode(*random))).collect_vec();
+        let runs = trials.iter().map(|(trial, random)| (trial, mode(target, position, *random))).collect_vec();
         let comparisons = compare(sessions, target, &runs)?;
         let failures = runs
             .iter()
@@ -74,18 +78,27 @@ pub fn run(
             tally += comparison.judgement.tally;
             measures += comparison.measures;
         }
+        let checked =
+            runs.iter().zip(&comparisons).filter(|(_, it)| it.actual.is_ok()).map(|(run, _)| *run).collect_vec();
+        let new_rules = if batch.strategy.is_some() { steering::trace(batch.family, target, &checked)? } else { 0 };
         reports.push(Report {
             target: position,
             verdicts: comparisons.iter().map(Comparison::verdict).collect(),
             tally,
             exercised: exercised(&ops, &comparisons),
             measures,
-            reduced: reduce(sessions, target, &chosen)?,
+            reduced: reduce(sessions, target, &chosen, known)?,
             repeats: repeats.iter().filter_map(|(_, crash)| crash.signature()).collect(),
             unexamined,
+            new_rules,
         });
     }
     Ok(reports)
+}
+
+/// The mode in which the target at a position gets the program that this random number belongs to.
+pub fn mode(target: &dyn Target, position: usize, random: u64) -> usize {
+    random_mode(target, random as u32 as usize + position)
 }
 
 fn notable_ops(trial: &Trial) -> Vec<&str> {
@@ -100,7 +113,7 @@ fn exercised(ops: &[Vec<&str>], comparisons: &[Comparison]) -> Vec<(String, u64)
 
 /// Whether this crash is the first of its kind, as far as is known. The first of all is always told so.
 fn claim(claims: &Claims, target: usize, crash: &Comparison, batch: u64) -> bool {
-    let mut claims = claims.lock().expect("no thread panics while it holds the lock");
+    let mut claims = super::locked(claims);
     let earliest = claims.entry((target, crash.signature().unwrap_or_default())).or_insert(u64::MAX);
     let is_first = batch < *earliest;
     *earliest = batch.min(*earliest);

@@ -29,8 +29,7 @@ impl Clerk<'_, '_> {
                 let filed = ledger.file_like(signature.as_deref(), &mut self.sessions, entry, reduced, &others)?;
                 if let Some(signature) = signature.filter(|_| ledger.findings[filed.index].flaky) {
                     // The next such crash may be one that repeats.
-                    let mut claims = self.claims.lock().expect("no thread panics while it holds the lock");
-                    claims.remove(&(report.target, signature));
+                    super::locked(self.claims).remove(&(report.target, signature));
                 }
                 if filed.is_first {
                     tell(self.books, false)?;

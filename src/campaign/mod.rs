@@ -3,20 +3,28 @@
 
 mod batch;
 mod clerk;
+mod family;
+mod pool;
 mod schedule;
+mod steering;
 
 use crate::books::{Books, versions};
-use batch::Claims;
+use batch::{Claims, Report};
 use clerk::Clerk;
+use family::Family;
+use lockstep_generate::Sample;
 use lockstep_reports::{Finding, KnownIssues, Plan, Run, Shard, Summary};
 use lockstep_targets::catalog::Entry;
-use lockstep_targets::{Isolation, Sessions};
-use schedule::{Batch, Family};
-use std::collections::{BTreeMap, HashMap};
+use lockstep_targets::{Isolation, Job, Sessions};
+use rayon::prelude::*;
+use schedule::Batch;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, mpsc};
+use std::sync::{Mutex, MutexGuard, mpsc};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+use steering::Steering;
 
 /// Compilers recurse over their input, and so does the reference.
 pub const STACK_SIZE: usize = 64 << 20;
@@ -43,6 +51,8 @@ pub struct Campaign<'a> {
     pub interrupted: &'a AtomicBool,
     /// Whether to aim half of each Go target's programs at its rewrite rules.
     pub rule_directed: bool,
+    /// With this, the campaign steers by what it learns, and keeps its corpus of programs in this folder.
+    pub steering: Option<&'a Path>,
     /// How many threads.
     pub jobs: usize,
     /// Where compilers that are linked in run.
@@ -79,13 +89,35 @@ impl Campaign<'_> {
     /// each moment between two batches, from which the books could go on again.
     pub fn resume(&self, books: &mut Books, tell: &mut Tell) -> anyhow::Result<()> {
         let mut families = Family::all(self.targets);
-        if self.rule_directed {
-            families.iter_mut().try_for_each(|family| family.direct_at_rules(self.targets))?;
+        if self.rule_directed || self.steering.is_some() {
+            families.iter_mut().try_for_each(Family::direct_at_rules)?;
         }
         let first = books.run.progress.map_or(u64::MAX, |progress| progress.next_batch);
-        let batches = of_shard(schedule::batches(&families, self.seed, self.programs), books.run.shard);
-        let (batches, claims) = (Mutex::new(batches.skip_while(|it| it.index < first).zip(0_u64..)), Claims::default());
-        let next = || batches.lock().expect("no thread panics while it holds the lock").next();
+        let Some(folder) = self.steering else {
+            let batches = of_shard(schedule::batches(&families, self.seed, self.programs), books.run.shard);
+            let batches = Mutex::new(batches.skip_while(|it| it.index < first).zip(0..));
+            return self.work(books, tell, || locked(&batches).next(), |_, _, _| {});
+        };
+        families.iter().try_for_each(|family| steering::load(family, self.targets, folder))?;
+        let steering = Mutex::new(Steering::new(&families, self.seed, first));
+        let next = || {
+            let batch = locked(&steering).next();
+            let turn = batch.index - first;
+            Some((batch, turn))
+        };
+        self.work(books, tell, next, |batch, reports, time| locked(&steering).learn(batch, reports, time))?;
+        families.iter().try_for_each(|family| steering::store(family, self.targets, folder))
+    }
+
+    /// `next` gives each batch with its turn to be filed, and `learn` hears what came of it and how long it took.
+    fn work<'b>(
+        &self,
+        books: &mut Books,
+        tell: &mut Tell,
+        next: impl Fn() -> Option<(Batch<'b>, u64)> + Sync,
+        learn: impl Fn(&Batch, &[Report], Duration) + Sync,
+    ) -> anyhow::Result<()> {
+        let (claims, next, learn) = (Claims::default(), &next, &learn);
         // A run of a set size is never cut within a batch, so that it ends the same if it is resumed.
         let cuts_short = || self.programs.is_none() && self.stops();
         thread::scope(|scope| {
@@ -97,9 +129,14 @@ impl Campaign<'_> {
                     let mut sessions = Sessions::new(&self.isolation);
                     while !self.stops()
                         && let Some((batch, turn)) = next()
-                        && let reports = batch::run(&batch, self.targets, &mut sessions, claims, cuts_short)
-                        && sender.send((turn, batch.index, reports)).is_ok()
-                    {}
+                    {
+                        let started = Instant::now();
+                        let reports = batch::run(&batch, self.targets, self.known, &mut sessions, claims, cuts_short);
+                        reports.iter().for_each(|reports| learn(&batch, reports, started.elapsed()));
+                        if sender.send((turn, batch.index, reports)).is_err() {
+                            break;
+                        }
+                    }
                 })?;
             }
             drop(sender);
@@ -115,6 +152,31 @@ impl Campaign<'_> {
             Ok(())
         })
     }
+}
+
+fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().expect("no thread panics while it holds the lock")
+}
+
+/// The names of the rules that fire in the first programs of a campaign, on targets that can tell. Nothing is run.
+pub fn rules_fired(targets: &[Entry], seed: u64, programs: u64) -> anyhow::Result<HashSet<String>> {
+    let families = Family::all(targets);
+    let trace = |batch: Batch| {
+        let samples: Vec<_> = batch.numbers.clone().map(|number| batch.sample(number)).collect();
+        let mut fired = HashSet::new();
+        for &position in batch.targets {
+            let target = &*targets[position].target;
+            let jobs = samples.iter().map(|(Sample { program, inputs }, random)| Job {
+                program,
+                inputs,
+                mode: batch::mode(target, position, *random),
+            });
+            fired.extend(target.rules_fired(&jobs.collect::<Vec<_>>())?.into_iter().flatten());
+        }
+        anyhow::Ok(fired)
+    };
+    let batches = schedule::batches(&families, seed, Some(programs)).par_bridge();
+    batches.map(trace).try_reduce(HashSet::new, |all, more| Ok(&all | &more))
 }
 
 /// Each group of targets deals its batches round the shards, and each group starts at the next shard.

@@ -79,7 +79,7 @@ fn accept_finding(
     let mut issues = Vec::new();
     for case in lockstep_interp::parse(&text) {
         let (program, message) = (&case?.program, finding.evidence.message.as_deref());
-        let symptom = Symptom { target: "", version, verdict: *verdict, message, program, values: "" };
+        let symptom = Symptom { target: "", version, verdict: *verdict, message, program, values: "", actual: "" };
         let mut issue = Issue::narrowest(id, &symptom, &targets, &rules);
         (issue.reason, issue.link) = (arguments.reason.clone().unwrap_or_default(), arguments.link.clone());
         issues.push(issue);

@@ -80,7 +80,8 @@ fn test(
     let mut attempt = || {
         let path = if Path::new(release).exists() { release.into() } else { install::borrow(release)? };
         let (goroot, python) = if is_go { (Some(path), None) } else { (None, Some(path)) };
-        let settings = Settings { goroot, python, lockstep: Some(std::env::current_exe()?) };
+        let settings =
+            Settings { goroot, python, lockstep: Some(std::env::current_exe()?), forbidden: context.forbidden };
         (context.selector, context.sessions) =
             (Selector::new(catalog::all(&settings)), Sessions::new(&context.isolation));
         for subject in subjects {

@@ -154,7 +154,7 @@ fn file_finding(
     ledger: &mut Ledger,
     context: &mut Context,
 ) -> anyhow::Result<()> {
-    let reduced = reduce(&mut context.sessions, &*entry.target, &[failure])?;
+    let reduced = reduce(&mut context.sessions, &*entry.target, &[failure], ledger.known)?;
     let index = ledger.file(&mut context.sessions, entry, &reduced[0], targets)?.index;
     (record.id, record.known) = (Some(ledger.findings[index].id.clone()), Some(ledger.findings[index].known));
     record.flaky = ledger.findings[index].flaky;

@@ -3,6 +3,7 @@
 use super::fuzz::duration;
 use super::source::read_text;
 use anyhow::{Context, ensure};
+use lockstep_interp::{Liberties, Liberty};
 use serde::{Deserialize, Deserializer};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -21,6 +22,8 @@ pub struct Configuration {
     pub known: Option<PathBuf>,
     /// The IDs of built-in known issues that no longer apply.
     pub fixed: Vec<String>,
+    /// The names of the liberties to take out of every contract.
+    pub forbid: Vec<String>,
     pub corpus: Option<PathBuf>,
     pub gate: GateSettings,
 }
@@ -68,6 +71,14 @@ impl Configuration {
         let version = configuration.version.unwrap_or(FORMAT);
         ensure!(version == FORMAT, "{FILE}: this Lockstep reads version {FORMAT}, not {version}");
         Ok(configuration)
+    }
+
+    pub fn forbidden(&self) -> anyhow::Result<Liberties> {
+        self.forbid.iter().try_fold(Liberties::default(), |all, name| {
+            let liberty = Liberty::named(name).filter(|&liberty| Liberty::SWITCHABLE.contains(liberty));
+            let choices = Liberty::SWITCHABLE.names().join(", ");
+            Ok(all | liberty.with_context(|| format!("{FILE}: `forbid` takes {choices}, not `{name}`"))?)
+        })
     }
 
     /// The folder of the user's own cases and lists.

@@ -5,6 +5,8 @@ use super::configuration::Configuration;
 use super::source::read_text;
 use crate::selection::{Selection, Selector};
 use anyhow::Context as _;
+use clap::builder::PossibleValuesParser;
+use lockstep_interp::{Liberties, Liberty, Refusal};
 use lockstep_reports::{Issue, KnownIssues, Record};
 use lockstep_targets::{Isolation, Sessions, catalog};
 use serde::Serialize;
@@ -27,6 +29,9 @@ pub struct Options {
     /// Use this list of known issues in place of the built-in one
     #[arg(long, value_name = "FILE", global = true)]
     known: Option<PathBuf>,
+    /// Report what only this liberty would allow; may be repeated
+    #[arg(long, value_name = "LIBERTY", global = true, value_parser = PossibleValuesParser::new(Liberty::SWITCHABLE.names()))]
+    forbid: Vec<String>,
     /// Print JSON Lines
     #[arg(long, global = true)]
     json: bool,
@@ -35,6 +40,8 @@ pub struct Options {
 pub struct Context {
     pub json: bool,
     pub goroot: Option<PathBuf>,
+    /// The liberties that no contract has.
+    pub forbidden: Liberties,
     pub selector: Selector,
     pub isolation: Isolation,
     pub sessions: Sessions,
@@ -51,14 +58,18 @@ impl Context {
         configuration.known = options.known.or(configuration.known);
         configuration.goroot = options.goroot.or(configuration.goroot);
         configuration.python = options.python.or(configuration.python);
+        configuration.forbid.extend(options.forbid);
+        let forbidden = configuration.forbidden()?;
         let settings = catalog::Settings {
             goroot: configuration.goroot.clone(),
             python: configuration.python.clone(),
             lockstep: Some(lockstep.clone()),
+            forbidden,
         };
         let isolation = Isolation::Worker(lockstep);
         Ok(Context {
             json: options.json,
+            forbidden,
             selector: Selector::new(catalog::all(&settings)),
             goroot: settings.goroot,
             sessions: Sessions::new(&isolation),
@@ -142,6 +153,17 @@ impl Context {
 
     pub fn report(&self, record: &Record) -> anyhow::Result<()> {
         self.print(record, record)
+    }
+
+    /// Reports why the reference cannot run the function of `record`, which is in `file`.
+    pub fn report_refusal(&self, file: &Path, record: Record, refusal: Refusal) -> anyhow::Result<Status> {
+        let (verdict, line, message, status) = match refusal {
+            Refusal::Invalid(error) => return self.refuse(file, Some(error.line), error.message),
+            Refusal::Failed(error) => ("fail", error.line, error.message, Status::Finding),
+            Refusal::Unsupported(why) => ("unsupported", why.line, why.reason, Status::Unchecked),
+        };
+        let (verdict, file) = (verdict.into(), Some(file.display().to_string()));
+        self.report(&Record { verdict, file, line: Some(line), ..record }.saying(message)).map(|()| status)
     }
 
     /// Reports bad input, which does not stop the rest from being checked.

@@ -4,7 +4,7 @@ use super::source::{Arrays, called_with, read_text, subjects};
 use super::{Context, Status};
 use anyhow::{Context as _, bail};
 use itertools::Itertools;
-use lockstep_interp::{Comparison, Equiv, Evaluator, Refusal, Verdict};
+use lockstep_interp::{Comparison, Equiv, Evaluator, Verdict};
 use lockstep_ir::{Case, Float, Literal};
 use lockstep_reports::{Difference, Record, Shown};
 use std::num::NonZeroUsize;
@@ -40,7 +40,8 @@ pub fn run(arguments: &Arguments, context: &Context) -> anyhow::Result<Status> {
         Narrow::Bf16 => Float::BF16,
         Narrow::F16 => Float::F16,
     });
-    let equiv = Equiv { narrow_to, calls: arguments.calls.get(), seed: arguments.seed, ..Equiv::default() };
+    let (calls, seed, forbidden) = (arguments.calls.get(), arguments.seed, context.forbidden);
+    let equiv = Equiv { narrow_to, calls, seed, forbidden, ..Equiv::default() };
     let (Some(before), Some(after)) =
         (read(&arguments.before, &arguments.arrays.read()?, context)?, read(&arguments.after, &[], context)?)
     else {
@@ -62,25 +63,17 @@ pub fn run(arguments: &Arguments, context: &Context) -> anyhow::Result<Status> {
                 continue;
             };
             let rewritten = Case { program: after.program.rooted_at(function), ..Case::default() };
-            let at = |file: &Path, verdict, line| Record {
-                file: Some(file.display().to_string()),
-                line: Some(line),
-                ..original.record(verdict)
-            };
             // The original is run first, so what stops a comparison after that is in the rewrite.
             let alone = Evaluator::new(&original.case).evaluate(original.case.program.entry_index(), None);
             let file = if alone.is_ok() { &arguments.after } else { &arguments.before };
-            let (record, outcome) = match alone.and_then(|_| equiv.compare(&original.case, &rewritten)) {
-                Ok(comparison) => judged(at(file, "", rewritten.program.entry().line), comparison),
-                Err(Refusal::Unsupported(why)) => (at(file, "unsupported", why.line).saying(why), Status::Unchecked),
-                Err(Refusal::Failed(error)) => (at(file, "fail", error.line).saying(error.message), Status::Finding),
-                Err(Refusal::Invalid(error)) => {
-                    status = context.refuse(file, Some(error.line), error.message)?;
-                    continue;
+            status = status.max(match alone.and_then(|_| equiv.compare(&original.case, &rewritten)) {
+                Ok(comparison) => {
+                    let (file, line) = (Some(file.display().to_string()), Some(rewritten.program.entry().line));
+                    let (record, outcome) = judged(Record { file, line, ..original.record("") }, comparison);
+                    context.report(&record).map(|()| outcome)?
                 }
-            };
-            context.report(&record)?;
-            status = status.max(outcome);
+                Err(refusal) => context.report_refusal(file, original.record(""), refusal)?,
+            });
         }
     }
     Ok(status)

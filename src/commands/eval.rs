@@ -2,7 +2,7 @@
 
 use super::source::{Arrays, Subject, for_each_subject};
 use super::{Context, Status};
-use lockstep_interp::{Contract, Evaluator, Refusal, Trial, contract, has_tensors};
+use lockstep_interp::{Contract, Evaluator, Trial, contract, has_tensors};
 use lockstep_ir::Outcome;
 use lockstep_reports::{Difference, Record, Shown};
 use std::path::PathBuf;
@@ -46,22 +46,19 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
 
 /// A tensor program runs under its dialect's contract, and may check itself with `check` ops.
 fn evaluate_tensors(subject: &Subject, context: &Context) -> anyhow::Result<Status> {
-    let at = |verdict, line| Record { line: Some(line), ..subject.record(verdict) };
-    let (record, status) = match Evaluator::new(&subject.case).evaluate(subject.case.program.entry_index(), None) {
-        Err(Refusal::Invalid(error)) => return context.refuse(subject.file, Some(error.line), error.message),
-        Err(Refusal::Failed(error)) => (at("fail", error.line).saying(error.message), Status::Finding),
-        Err(Refusal::Unsupported(why)) => (subject.unsupported(&why), Status::Unchecked),
-        Ok(evaluation) => {
-            for (row, (inputs, outcome)) in evaluation.calls.iter().enumerate() {
-                let results = if let Outcome::Values(values) = outcome { &values[..] } else { &[] };
-                let is_short = inputs.iter().chain(results).all(|value| value.ty.count() <= MAX_SHOWN_ELEMENTS);
-                let (arguments, results) = is_short.then(|| (Shown::values(inputs), Shown::outcome(outcome))).unzip();
-                context.report(&Record { arguments, results, ..at_row(subject, row, "pass") })?;
-            }
-            return Ok(Status::Clean);
-        }
+    let program = &subject.case.program;
+    let contract = Contract::of_dialect(program).without(context.forbidden);
+    let evaluation = match Evaluator::new(&subject.case).evaluate(program.entry_index(), Some(contract)) {
+        Ok(evaluation) => evaluation,
+        Err(refusal) => return context.report_refusal(subject.file, subject.record(""), refusal),
     };
-    context.report(&record).map(|()| status)
+    for (row, (inputs, outcome)) in evaluation.calls.iter().enumerate() {
+        let results = if let Outcome::Values(values) = outcome { &values[..] } else { &[] };
+        let is_short = inputs.iter().chain(results).all(|value| value.ty.count() <= MAX_SHOWN_ELEMENTS);
+        let (arguments, results) = is_short.then(|| (Shown::values(inputs), Shown::outcome(outcome))).unzip();
+        context.report(&Record { arguments, results, ..at_row(subject, row, "pass") })?;
+    }
+    Ok(Status::Clean)
 }
 
 /// The contract of the first target named, which need not be able to run.

@@ -23,6 +23,9 @@ pub struct Arguments {
     /// Aim half of each Go target's programs at its rewrite rules
     #[arg(long)]
     pub rule_directed: bool,
+    /// Keep the programs that fire new rules, and give more time to what still finds something new
+    #[arg(long, conflicts_with_all = ["programs", "shard"])]
+    pub steer: bool,
     /// How many threads [default: one for each core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
@@ -40,7 +43,8 @@ pub fn duration(text: &str) -> Result<Duration, humantime::DurationError> {
 
 pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Status> {
     let (known, selection) = (context.known_issues()?, context.select(&[])?);
-    let (mut keeper, mut books) = Keeper::open(arguments, DEFAULT_TIME, "fuzz", &selection, &known)?;
+    let settings = format!("fuzz {:?}", context.forbidden.names());
+    let (mut keeper, mut books) = Keeper::open(arguments, DEFAULT_TIME, &settings, &selection, &known)?;
     keeper.fuzz(&mut books, &selection.ready, &known, context)?;
     let summary = keeper.close(&mut books)?.summary;
     report_totals(&summary, context)?;

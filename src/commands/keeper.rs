@@ -10,6 +10,7 @@ use lockstep_reports::{Finding, KnownIssues, Plan, Record, Run, RunFolder};
 use lockstep_targets::catalog::Entry;
 use sha2::{Digest, Sha256};
 use std::num::NonZeroU64;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
@@ -27,6 +28,8 @@ pub struct Keeper {
     /// When the time is up.
     pub deadline: Option<Instant>,
     rule_directed: bool,
+    /// Where a run that steers keeps its corpus.
+    corpus: Option<PathBuf>,
     /// When this process began, and the time that the run had used before.
     started: (Instant, Duration),
     saved: Instant,
@@ -52,7 +55,8 @@ impl Keeper {
         })?;
         let (folder, shard) = (RunFolder::create(&arguments.out)?, arguments.shard.unwrap_or_default());
         let day = UNIX_EPOCH.elapsed()?.as_secs() / 86_400;
-        let settings = format!("{settings} {} {}", arguments.rule_directed, serde_json::to_string(known)?);
+        let settings =
+            format!("{settings} {} {} {}", arguments.rule_directed, arguments.steer, serde_json::to_string(known)?);
         let plan = Plan {
             seed: arguments.seed.unwrap_or_else(|| arguments.shard.map_or(fastrand::u32(..).into(), |_| day)),
             programs: arguments.programs.map(NonZeroU64::get),
@@ -81,6 +85,7 @@ impl Keeper {
             jobs: arguments.jobs.map_or_else(std::thread::available_parallelism, Ok)?.get(),
             deadline: run.plan.time.and_then(|time| now.checked_add(time.saturating_sub(spent))),
             rule_directed: arguments.rule_directed,
+            corpus: arguments.steer.then(|| arguments.out.join("corpus")),
             started: (now, spent),
             saved: now,
             announced: 0,
@@ -123,6 +128,7 @@ impl Keeper {
         known: &KnownIssues,
         context: &Context,
     ) -> anyhow::Result<()> {
+        let corpus = self.corpus.clone();
         let campaign = Campaign {
             targets,
             known,
@@ -131,6 +137,7 @@ impl Keeper {
             deadline: self.deadline,
             interrupted: &INTERRUPTED,
             rule_directed: self.rule_directed,
+            steering: corpus.as_deref(),
             jobs: self.jobs,
             isolation: context.isolation.clone(),
         };

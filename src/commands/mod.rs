@@ -1,10 +1,12 @@
 //! The command line, a file for each command.
 
 mod accept;
+mod bench;
 mod bisect;
 mod check;
 mod configuration;
 mod context;
+mod coverage;
 mod equiv;
 mod eval;
 mod fmt;
@@ -22,6 +24,7 @@ mod targets;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use context::{Context, Options};
+pub(crate) use source::read_text;
 
 /// Finds arithmetic that real compilers get wrong.
 ///
@@ -86,6 +89,12 @@ enum Command {
     /// Find the first release on which a case fails, and the first that fixes it
     #[command(after_help = examples("bisect", &["case.mlir", "case.mlir 1.24.0 1.25.0 ~/src/go", "case.mlir old/bin/python new/bin/python"]))]
     Bisect(bisect::Arguments),
+    /// Measure a campaign's speed, scaling and memory on each target
+    #[command(after_help = examples("bench", &["-t go/amd64 -t xla/x86_64", "-t 'cranelift/*' --together --time 2m"]))]
+    Bench(bench::Arguments),
+    /// Measure which of Cranelift's rules a campaign's programs fire
+    #[command(after_help = examples("coverage", &["", "-t cranelift/s390x --programs 200000 --json"]))]
+    Coverage(coverage::Arguments),
     /// Show which targets are ready, and why the others are not
     #[command(after_help = examples("targets", &["", "-t 'go/*'"]))]
     Targets,
@@ -168,6 +177,8 @@ impl Cli {
             Command::Merge(arguments) => report::merge(&arguments, &context()?),
             Command::Report(arguments) => report::run(&arguments, &context()?),
             Command::Bisect(arguments) => bisect::run(&arguments, &mut context()?),
+            Command::Bench(arguments) => bench::run(&arguments, &mut context()?),
+            Command::Coverage(arguments) => coverage::run(&arguments, &mut context()?),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "lockstep", &mut script);

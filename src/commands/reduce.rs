@@ -52,15 +52,12 @@ pub fn run(Arguments { file, out }: &Arguments, context: &mut Context) -> anyhow
 /// The same bytes mean another program for each compiler. `cargo fuzz` names the folder after it; otherwise all are tried.
 fn artifact_cases(file: &Path, bytes: &[u8], context: &Context) -> anyhow::Result<Vec<Case>> {
     let entries = context.selector.named(&context.requested)?;
-    let compilers = entries
-        .iter()
-        .filter(|entry| entry.target.compiler().is_linked_in)
-        .unique_by(|entry| entry.target.compiler().name)
-        .collect_vec();
+    let compilers = entries.iter().unique_by(|entry| entry.target.compiler().name).collect_vec();
     let folder = file.parent().and_then(Path::file_name);
     let named =
         compilers.iter().copied().filter(|entry| folder == Some(entry.target.compiler().name.as_ref())).collect_vec();
-    Ok(if named.is_empty() { compilers } else { named }
+    let linked_in = compilers.into_iter().filter(|entry| entry.target.compiler().is_linked_in).collect();
+    Ok(if named.is_empty() { linked_in } else { named }
         .into_iter()
         .map(|entry| Decoder::new(entry).case(bytes))
         .collect())

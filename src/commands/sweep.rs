@@ -60,18 +60,17 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
     let (result, path) = (result?, arguments.out.join("sweep.json"));
     ledger.findings.iter().try_for_each(|finding| folder.write_finding(finding))?;
     folder.write("sweep.json", &(serde_json::to_string(&result)? + "\n"))?;
-    let (old, new): (Vec<_>, Vec<_>) = ledger.findings.iter().partition(|finding| finding.known);
+    let new = ledger.findings.iter().filter(|finding| finding.is_new()).count();
+    let old = ledger.findings.iter().filter(|finding| finding.known).count();
     let end = if result.complete { "" } else { " Time ran out before the last row." };
     context.say(format_args!(
-        "\n{}\n{} new and {} known findings. The rows are in {}.{end}\n",
+        "\n{}\n{new} new and {old} known findings. The rows are in {}.{end}\n",
         totals(&result),
-        new.len(),
-        old.len(),
         path.display()
     ))?;
     Ok(match result.rows.iter().any(|row| row.checks > 0) {
-        _ if !new.is_empty() => Status::Finding,
-        false if old.is_empty() => Status::Unchecked,
+        _ if new > 0 => Status::Finding,
+        false if old == 0 => Status::Unchecked,
         _ => Status::Clean,
     })
 }

@@ -30,16 +30,14 @@ impl<'a> Suspect<'a> {
         is_new: impl Fn(&str) -> bool,
     ) -> anyhow::Result<Suspect<'a>> {
         let (Reduced { sample, comparison }, target) = (reduced, &*entry.target);
-        let (verdict, message, program) = (comparison.verdict(), comparison.message(), &sample.program);
-        let trial = Trial::new(program.clone(), sample.inputs.clone(), target.compiler().contract, MAX_STEPS)?;
-        let values = &format!("{} => {}", sample.inputs.row(0).iter().format(", "), trial.expected.outcome(0));
-        let detail = comparison.signature().unwrap_or_else(|| cause(program).join(" "));
-        let key = format!("{} {verdict} {detail}", target.compiler().name);
-        let (suspect, version) = (Suspect { entry, trial, comparison, key, is_known: false }, &target.version());
-        let symptom = Symptom { target: target.name(), version, verdict, message: message.as_deref(), program, values };
+        let trial = Trial::new(sample.program.clone(), sample.inputs.clone(), target.compiler().contract, MAX_STEPS)?;
+        let detail = comparison.signature().unwrap_or_else(|| cause(&sample.program).join(" "));
+        let key = format!("{} {} {detail}", target.compiler().name, comparison.verdict());
+        let suspect = Suspect { entry, trial, comparison, key, is_known: false };
         let blamed =
             || (!is_new(&suspect.key)).then(|| suspect.blame()).flatten().map(|blame| blame.rules).unwrap_or_default();
-        Ok(match known.find(&symptom).or_else(|| known.find_by_rule(&symptom, blamed)) {
+        let find = |symptom: &Symptom| known.find(symptom).or_else(|| known.find_by_rule(symptom, blamed));
+        Ok(match comparison.with_symptom(target, &suspect.trial, find) {
             Some(issue) => Suspect { key: issue.id.clone(), is_known: true, ..suspect },
             None => suspect,
         })
@@ -79,10 +77,11 @@ impl<'a> Suspect<'a> {
         let fails_to_compile =
             verdict == Verdict::Rejected || comparison.message().is_some_and(|message| message.starts_with("panic"));
         let reproducer = target.reproducer(self.job(), Some(&expected).filter(|_| !fails_to_compile));
+        let call = |row| Call { inputs: trial.inputs.row(row), expect: Some(trial.expected.outcome(row)), line: 0 };
         let case = Case {
             comments: vec![format!("A {verdict} on {}, version {compiler_version}.", target.name())],
             targets: vec![target.name().into()],
-            calls: vec![Call { inputs: trial.inputs.row(0), expect: Some(expected), line: 0 }],
+            calls: (0..trial.inputs.rows).map(call).collect(),
             program: trial.program.clone(),
         };
         Ok(Finding {

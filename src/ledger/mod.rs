@@ -19,7 +19,8 @@ const MAX_VARIATIONS: usize = 16;
 
 /// The findings so far.
 pub struct Ledger<'a> {
-    known: &'a KnownIssues,
+    /// What is marked as known.
+    pub known: &'a KnownIssues,
     /// In the order found.
     pub findings: Vec<Finding>,
     /// The same order.
@@ -111,14 +112,6 @@ impl<'a> Ledger<'a> {
     /// The same, if it has shown one that did not.
     pub fn count_flaky(&mut self, entry: &Entry, likeness: &str) -> Option<Filed> {
         self.count(entry, &flaky(likeness))
-    }
-
-    /// Counts one more occurrence of a finding.
-    pub fn repeat(&mut self, index: usize, entry: &Entry) -> Filed {
-        let first = self.seen.values().filter(|(_, finding)| *finding == index).map(|(sighting, _)| *sighting).min();
-        let first = self.sightings[first.expect("each finding has a sighting")].clone();
-        let sighting = Sighting { target: entry.label.clone(), occurrences: 1, description: None, ..first };
-        self.add(&sighting.target, &sighting.likeness, 1).unwrap_or_else(|| self.attach(sighting, index, false))
     }
 
     fn add(&mut self, target: &str, likeness: &str, occurrences: u64) -> Option<Filed> {

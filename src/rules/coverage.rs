@@ -24,7 +24,7 @@ pub fn measure(subjects: &[Subject], compiler: &Path, rules: &[&Rule], attempts:
         for batch in samples.chunks(BATCH) {
             let jobs = batch.iter().map(|it| Job { program: &it.program, inputs: &it.inputs, mode: mode(attempt) });
             let lines = subject.probe.fired(compiler, &jobs.collect_vec())?;
-            let applied = lines.iter().filter_map(|line| line.split_once(':'));
+            let applied = lines.iter().flatten().filter_map(|line| line.split_once(':'));
             fired.extend(applied.map(|(file, text)| name(Arch::of_file(file.as_ref()), text)));
         }
     }

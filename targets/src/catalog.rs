@@ -1,8 +1,9 @@
 //! Every target, and choosing among them by name.
 
-use crate::{Target, cranelift, go, ml, wasmtime};
+use crate::{Compiler, Target, cranelift, go, ml, wasmtime};
 use anyhow::{Context, bail};
 use globset::Glob;
+use lockstep_interp::Liberties;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -34,6 +35,17 @@ pub struct Settings {
     pub python: Option<PathBuf>,
     /// A `lockstep` executable, which runs Go's WebAssembly output.
     pub lockstep: Option<PathBuf>,
+    /// The liberties to take out of every contract.
+    pub forbidden: Liberties,
+}
+
+impl Settings {
+    pub(crate) fn restrict(&self, compiler: &'static Compiler) -> &'static Compiler {
+        if self.forbidden == Liberties::default() {
+            return compiler;
+        }
+        Box::leak(Box::new(Compiler { contract: compiler.contract.without(self.forbidden), ..compiler.clone() }))
+    }
 }
 
 /// All targets, whether or not they can run here.

@@ -9,6 +9,7 @@ mod emulator;
 pub mod expand;
 pub mod go;
 mod guard;
+pub mod meter;
 pub mod ml;
 mod process;
 mod sessions;
@@ -17,6 +18,7 @@ mod wasmtime;
 mod wire;
 pub mod worker;
 
+pub use cranelift::isle;
 use lockstep_interp::Contract;
 use lockstep_ir::{Outcome, Program, Results, Table};
 use serde::{Deserialize, Serialize};
@@ -45,6 +47,12 @@ pub trait Target: Send + Sync {
     /// A test of the job's first row that needs no Lockstep. Without `expected`, it only has to compile.
     fn reproducer(&self, job: Job, expected: Option<&Outcome>) -> Option<Reproducer>;
 
+    /// Compiles each job again, and names the rewrite rules that it fires, if the compiler can tell. Go names a rule only
+    /// for the first job that fires it.
+    fn rules_fired(&self, _jobs: &[Job]) -> anyhow::Result<Vec<Vec<String>>> {
+        Ok(Vec::new())
+    }
+
     /// A way to look inside the compiler, if it is Go's.
     fn go_probe(&self) -> Option<go::Probe> {
         None
@@ -64,7 +72,7 @@ pub trait Session {
 }
 
 /// The facts about a compiler that shape a campaign.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Compiler {
     /// The first part of its targets' names.
     pub name: &'static str,

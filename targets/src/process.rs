@@ -95,10 +95,17 @@ impl Process {
     }
 
     fn crash(&mut self) -> Failure {
-        let ending = match self.child.wait().map(|status| (status.signal(), status)) {
-            Ok((Some(signal), _)) => format!("killed by signal {signal}"),
-            Ok((None, status)) => format!("ended early, with {status}"),
-            Err(error) => error.to_string(),
+        match self.child.wait() {
+            Ok(status) => self.explain(status),
+            Err(error) => Failure::Crash(error.to_string()),
+        }
+    }
+
+    /// Why the child, or a process that shares its standard error, ended in this way.
+    pub fn explain(&mut self, status: ExitStatus) -> Failure {
+        let ending = match status.signal() {
+            Some(signal) => format!("killed by signal {signal}"),
+            None => format!("ended early, with {status}"),
         };
         let errors = self.errors();
         match errors.lines().find(|line| (self.is_cause)(line) && !line.starts_with("qemu: uncaught target signal")) {

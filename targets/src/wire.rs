@@ -56,14 +56,23 @@ pub fn read_number(bytes: &[u8]) -> u128 {
 
 /// Reads whole rows of results. `trap` explains a status that is not zero.
 pub fn read_results(types: &[Type], bytes: &[u8], trap: impl Fn(u64) -> Result<Trap, Failure>) -> Execution {
-    let rows = bytes.chunks_exact(result_size(types));
+    let stride = result_size(types);
+    let rows = bytes.chunks_exact(stride);
     let status = |row: &[u8]| Some(read_number(&row[..8]) as u64).filter(|&status| status != 0).map(&trap).transpose();
     let traps = rows.clone().map(status).collect::<Result<Vec<_>, _>>()?;
     let mut offset = SLOT;
     let column = |ty: &Type| {
         let (start, lane_size) = (offset, lane_size(ty));
         offset += size(ty);
-        Column::new(ty, rows.clone().flat_map(|row| row[start..].chunks(lane_size).take(ty.count()).map(read_number)))
+        // A read of fixed size is much faster than one of `lane_size`, and the column drops the bits above its width.
+        let lanes =
+            (0..rows.len()).flat_map(|row| (0..ty.count()).map(move |lane| row * stride + start + lane * lane_size));
+        Column::new(
+            ty,
+            lanes.map(|at| {
+                bytes[at..].first_chunk().map_or_else(|| read_number(&bytes[at..]), |slot| u128::from_le_bytes(*slot))
+            }),
+        )
     };
     Ok(Results { values: Table { rows: traps.len(), columns: types.iter().map(column).collect() }, traps })
 }

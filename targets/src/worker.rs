@@ -2,10 +2,10 @@
 
 use crate::guard::{Together, split_on_failure};
 use crate::process::Process;
-use crate::{Execution, Isolation, Job, Sessions, catalog, wire};
+use crate::{Execution, Isolation, Job, Sessions, catalog, meter, wire};
 use anyhow::Context;
 use lockstep_ir::{Program, Table};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -18,7 +18,12 @@ const JOBS_PER_REQUEST: usize = 64;
 
 const CPU_LIMIT: Duration = Duration::from_secs(5);
 
-type Response = Result<Vec<Execution>, String>;
+#[derive(Serialize, Deserialize)]
+struct Response {
+    executions: Result<Vec<Execution>, String>,
+    under_test: Duration,
+    overhead: Duration,
+}
 
 pub(crate) struct Worker {
     executable: PathBuf,
@@ -49,7 +54,10 @@ impl Worker {
         });
         let Ok(response) = response else { return Ok(response.map(|_| Vec::new())) };
         self.process = Some(process);
-        postcard::from_bytes::<Response>(&response)?.map(Ok).map_err(anyhow::Error::msg)
+        let Response { executions, under_test, overhead } = postcard::from_bytes(&response)?;
+        meter::UNDER_TEST.add(under_test);
+        meter::OVERHEAD.add(overhead);
+        executions.map(Ok).map_err(anyhow::Error::msg)
     }
 }
 
@@ -64,14 +72,17 @@ fn frame(message: &impl Serialize) -> postcard::Result<Vec<u8>> {
 pub fn serve() -> anyhow::Result<()> {
     let (targets, mut sessions) = (catalog::all(&Default::default()), Sessions::new(&Isolation::None));
     let (mut input, mut output, mut length) = (std::io::stdin().lock(), std::io::stdout().lock(), [0; LENGTH_SIZE]);
+    let mut reported = Duration::ZERO;
     while input.read_exact(&mut length).is_ok() {
         let mut request = Vec::new();
         input.by_ref().take(u64::from_le_bytes(length)).read_to_end(&mut request)?;
         let (name, jobs): (&str, Vec<(Program, Table, usize)>) = postcard::from_bytes(&request)?;
         let jobs: Vec<_> = jobs.iter().map(|(program, inputs, mode)| Job { program, inputs, mode: *mode }).collect();
         let entry = targets.iter().find(|entry| entry.target.name() == name).context("no such target")?;
-        let response: Response = sessions.run(&*entry.target, &jobs).map_err(|error| format!("{error:#}"));
-        output.write_all(&frame(&response)?)?;
+        let executions = sessions.run(&*entry.target, &jobs).map_err(|error| format!("{error:#}"));
+        let (under_test, before) = (meter::UNDER_TEST.take(), std::mem::replace(&mut reported, meter::own_time()));
+        let overhead = (reported - before).saturating_sub(under_test);
+        output.write_all(&frame(&Response { executions, under_test, overhead })?)?;
         output.flush()?;
     }
     Ok(())

@@ -14,6 +14,7 @@
 
 mod choose;
 mod inputs;
+mod mutate;
 mod numbers;
 mod program;
 pub mod reduce;

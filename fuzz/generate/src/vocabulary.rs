@@ -91,7 +91,10 @@ fn shuffle_mask(source: &mut impl Choose, lanes: usize) -> Vec<i64> {
         5 => at + random[at] % 2 * groups,
         _ => random[at],
     };
-    (0..lanes).map(|lane| (source_of(lane / group) * group + lane % group) as i64).collect()
+    // A pattern may take the operands in either order, or one of them twice.
+    let operands = *source.pick(&[[0, 1], [1, 0], [0, 0], [1, 1], [0, 1]]);
+    let from = |lane: usize| source_of(lane / group) * group + lane % group;
+    (0..lanes).map(from).map(|from| (operands[from / lanes] * lanes + from % lanes) as i64).collect()
 }
 
 /// All that may be generated for one compiler.

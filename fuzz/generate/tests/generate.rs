@@ -29,6 +29,13 @@ proptest! {
     }
 
     #[test]
+    fn a_mutant_is_valid_and_has_inputs_of_its_own_types(parent: u64, seed: u64) {
+        let Sample { program, inputs } = Sample::mutant(&EVERYTHING, &Sample::from_seed(&EVERYTHING, parent).program, seed);
+        prop_assert_eq!(verify(&program), Ok(()), "{}", program.to_mlir(&Ops));
+        prop_assert!(program.entry().parameters().eq(inputs.columns.iter().map(|column| &column.ty)));
+    }
+
+    #[test]
     fn programs_end_and_the_reference_allows_its_own_results(seed: u64, contract in prop::sample::select(vec![&contract::WASM, &contract::GO])) {
         let Sample { program, inputs } = Sample::from_seed(&EVERYTHING, seed);
         let trial = Trial::new(program, inputs, contract, STEPS)?;

@@ -16,6 +16,8 @@ pub struct Terms {
     range: [f64; 2],
     /// How far below and above zero a partial sum can get.
     reach: [f64; 2],
+    /// The least and the greatest magnitude that a product of some of the factors can have, leaving zeros aside.
+    extremes: [f64; 2],
     /// How many additions a term can go through.
     additions: f64,
     /// How many other times it can be rounded on its way.
@@ -37,6 +39,7 @@ impl Terms {
     pub const NONE: Terms = Terms {
         range: [0.0; 2],
         reach: [0.0; 2],
+        extremes: [1.0; 2],
         additions: 0.0,
         roundings: 0.0,
         quantum: f64::INFINITY,
@@ -76,7 +79,9 @@ impl Terms {
             if is_flushed(high) { high.max(0.0) } else { high.min(max) },
         );
         let quantum = if low == high { quantum(low) } else { 0.0 };
+        let (least, greatest) = (low.abs().min(high.abs()), low.abs().max(high.abs()));
         Terms {
+            extremes: [if least == 0.0 { 1.0 } else { least.min(1.0) }, greatest.max(1.0)],
             range: [low, high],
             reach: [(-low).max(0.0), high.max(0.0)],
             quantum,
@@ -90,6 +95,12 @@ impl Terms {
     /// Whether this is more than one plain product.
     pub fn is_compound(&self) -> bool {
         self.additions > 0.0 || self.roundings > 1.0
+    }
+
+    /// Whether some order of the factors could overflow or underflow on the way.
+    pub fn may_leave_range(&self, format: Float) -> bool {
+        let growth = libm::exp(self.roundings * unit_roundoff(format));
+        self.extremes[0] < format.min_normal() * growth || self.extremes[1] * growth > format.max_finite()
     }
 
     fn magnitude(&self) -> f64 {
@@ -107,6 +118,7 @@ impl Terms {
         Terms {
             range: add(self.range, other.range),
             reach: add(self.reach, other.reach),
+            extremes: [self.extremes[0].min(other.extremes[0]), self.extremes[1].max(other.extremes[1])],
             additions: self.additions + other.additions + f64::from(rounds),
             roundings: self.roundings.max(other.roundings),
             quantum: self.quantum.min(other.quantum),
@@ -143,6 +155,7 @@ impl Terms {
         let finite = Terms {
             range,
             reach: [below * over + above * under, below * under + above * over],
+            extremes: [0, 1].map(|end| self.extremes[end] * other.extremes[end]),
             additions: self.additions + other.additions,
             roundings: if is_zero { 0.0 } else { self.roundings + other.roundings + 1.0 },
             quantum: if is_zero { f64::INFINITY } else { self.quantum * other.quantum },
@@ -222,36 +235,15 @@ impl std::iter::Sum for Terms {
     }
 }
 
-/// What is known of the factors of a product.
-pub struct Factors<'a> {
-    product: Terms,
-    /// The least and the greatest magnitude that a product of some of them can have, leaving zeros aside.
-    extremes: [f64; 2],
-    contract: &'a Contract,
-}
-
-impl<'a> Factors<'a> {
-    pub fn of<'s>(factors: impl Iterator<Item = &'s Allowed>, format: Float, contract: &'a Contract) -> Factors<'a> {
-        let one = Terms::of(&Allowed::exactly(format.encode(1.0)), format, contract);
-        let (mut product, mut extremes) = (one, [1.0, 1.0]);
-        for factor in factors.map(|factor| Terms::of(factor, format, contract)) {
-            let [low, high] = factor.range.map(f64::abs);
-            extremes[0] *= if factor.magnitude() == 0.0 { 1.0 } else { low.min(high).min(1.0) };
-            extremes[1] *= factor.magnitude().max(1.0);
-            product = product.times(factor, format);
-        }
-        Factors { product, extremes, contract }
+/// Every result that some order of a product can give; anything, if one could overflow or underflow on the way.
+pub fn product<'a>(factors: impl Iterator<Item = &'a Allowed>, format: Float, contract: &Contract) -> Allowed {
+    let one = Terms::of(&Allowed::exactly(format.encode(1.0)), format, contract);
+    let all = factors.fold(one, |product, factor| product.times(Terms::of(factor, format, contract), format));
+    if all.may_leave_range(format) {
+        return Allowed::any(all.liberties | Liberty::Order);
     }
-
-    /// Every result that some order can give; anything, if some order could overflow or underflow on the way.
-    pub fn allowed(self, format: Float) -> Allowed {
-        let growth = libm::exp(self.product.roundings * unit_roundoff(format));
-        if self.extremes[0] < format.min_normal() * growth || self.extremes[1] * growth > format.max_finite() {
-            return Allowed::any(self.product.liberties | Liberty::Order);
-        }
-        Terms { roundings: self.product.roundings * growth, underflows: 0.0, ..self.product }
-            .allowed(format, self.contract)
-    }
+    let growth = libm::exp(all.roundings * unit_roundoff(format));
+    Terms { roundings: all.roundings * growth, underflows: 0.0, ..all }.allowed(format, contract)
 }
 
 fn unit_roundoff(format: Float) -> f64 {

@@ -2,8 +2,8 @@
 //!
 //! `docs/contracts.md` gives the source of every entry.
 
-use crate::Liberties;
 use crate::allowed::Allowed;
+use crate::{Liberties, Liberty};
 use lockstep_ir::{Element, Float, Program};
 
 /// What one compiler promises about arithmetic.
@@ -41,10 +41,15 @@ pub struct Contract {
     pub orders_nan_freely: bool,
     /// Whether an op may be rewritten together with the one before it, so that an overflow or underflow does not happen.
     pub hides_overflow: bool,
+    /// Whether an op may be simplified as if the signed sum or product before it had not wrapped.
+    pub ignores_signed_overflow: bool,
     /// The error allowed to a square root or a reciprocal, which may be a processor's estimate after a step of Newton's.
     pub estimate_ulps: u32,
     /// Whether a zero that a tensor op computes may have either sign.
     pub frees_zero_sign: bool,
+    /// Whether a zero sum, difference or logarithm may, because `x + 0` becomes `x` and `0 - x` a negation, and
+    /// whether a complex function may take either side of a branch cut.
+    pub simplifies_zeros: bool,
     /// A narrower format in which any `f32` may be kept and computed. No compiler may do this unasked.
     pub narrows_to: Option<Float>,
     /// How many steps a computed quantized result may be from the nearest one.
@@ -95,6 +100,29 @@ impl Contract {
         self.budgets.iter().find(|(name, _)| *name == op).map_or(self.default_budget, |&(_, budget)| budget)
     }
 
+    /// This contract with some of the [switchable](Liberty::SWITCHABLE) liberties taken away.
+    pub fn without(&'static self, forbidden: Liberties) -> &'static Contract {
+        if forbidden == Liberties::NONE {
+            return self;
+        }
+        let mut strict = *self;
+        let switches = [
+            (Liberty::FusedMultiplyAdd, &mut strict.fuses),
+            (Liberty::Flushing, &mut strict.flushes_subnormals),
+            (Liberty::ExcessPrecision, &mut strict.excess_precision),
+            (Liberty::Reassociation, &mut strict.reassociates),
+            (Liberty::Reciprocal, &mut strict.uses_reciprocals),
+            (Liberty::NanOrder, &mut strict.orders_nan_freely),
+            (Liberty::HiddenOverflow, &mut strict.hides_overflow),
+            (Liberty::SignedOverflow, &mut strict.ignores_signed_overflow),
+            (Liberty::ZeroSign, &mut strict.frees_zero_sign),
+        ];
+        switches.into_iter().for_each(|(liberty, switch)| *switch &= !forbidden.contains(liberty));
+        strict.simplifies_zeros &= !forbidden.contains(Liberty::ZeroSign);
+        strict.quantized_steps *= u32::from(!forbidden.contains(Liberty::QuantizedRounding));
+        Box::leak(Box::new(strict))
+    }
+
     /// The contract of a program's own dialect, for when no target names one.
     pub fn of_dialect(program: &Program) -> &'static Contract {
         let dialects = [
@@ -137,8 +165,10 @@ pub static MLIR: Contract = Contract {
     uses_reciprocals: false,
     orders_nan_freely: false,
     hides_overflow: false,
+    ignores_signed_overflow: false,
     estimate_ulps: 0,
     frees_zero_sign: false,
+    simplifies_zeros: false,
     narrows_to: None,
     quantized_steps: 0,
     default_budget: Budget { ulps: 4, operand_ulps: 0 },
@@ -170,6 +200,8 @@ pub static STABLEHLO: Contract = Contract {
     uses_reciprocals: true,
     orders_nan_freely: true,
     hides_overflow: true,
+    ignores_signed_overflow: true,
+    simplifies_zeros: true,
     quantized_steps: 1,
     default_budget: Budget { ulps: 20, operand_ulps: 0 },
     budgets: &[("kernel.lgamma", NEAR_POLES), ("kernel.digamma", NEAR_POLES), ("kernel.polygamma", NEAR_POLES)],
@@ -188,7 +220,7 @@ pub static TENSORFLOW: Contract = Contract {
 };
 
 /// LiteRT's kernels and its converter.
-pub static LITERT: Contract = Contract { name: "litert", ..TENSORFLOW };
+pub static LITERT: Contract = Contract { name: "litert", ignores_signed_overflow: false, ..TENSORFLOW };
 
 /// The Go specification.
 pub static GO: Contract = Contract {

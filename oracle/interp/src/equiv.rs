@@ -12,6 +12,8 @@ const SAMPLED_ELEMENTS: usize = 1 << 17;
 pub struct Equiv {
     /// What the original is held to; by default the contract of its dialect.
     pub contract: Option<&'static Contract>,
+    /// The liberties to take out of that.
+    pub forbidden: Liberties,
     /// A narrower format that the rewrite may use in place of `f32`.
     pub narrow_to: Option<lockstep_ir::Float>,
     /// How many calls to sample. Half of them have special values.
@@ -22,7 +24,7 @@ pub struct Equiv {
 
 impl Default for Equiv {
     fn default() -> Equiv {
-        Equiv { contract: None, narrow_to: None, calls: 256, seed: 0 }
+        Equiv { contract: None, forbidden: Liberties::NONE, narrow_to: None, calls: 256, seed: 0 }
     }
 }
 
@@ -58,7 +60,7 @@ impl Equiv {
     pub fn compare(self, before: &Case, after: &Case) -> Result<Comparison, Refusal> {
         let count = replicas(&before.program).max(replicas(&after.program));
         let [original, rewritten] = [before, after].map(|case| on_replicas(&case.program, count));
-        let contract = self.contract.unwrap_or_else(|| Contract::of_dialect(&original));
+        let contract = self.contract.unwrap_or_else(|| Contract::of_dialect(&original)).without(self.forbidden);
         let contract = if self.narrow_to.is_some() {
             Box::leak(Box::new(Contract { narrows_to: self.narrow_to, ..*contract }))
         } else {

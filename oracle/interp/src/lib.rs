@@ -38,6 +38,7 @@ mod probe;
 mod run;
 mod sample;
 mod sets;
+mod signed_overflow;
 mod slot;
 mod tensor;
 mod trial;

@@ -19,6 +19,8 @@ impl Contract {
             || self.uses_reciprocals
             || self.orders_nan_freely
             || self.hides_overflow
+            || self.ignores_signed_overflow
+            || self.simplifies_zeros
             || self.narrows_to.is_some()
     }
 
@@ -53,9 +55,12 @@ impl Contract {
 impl Application<'_> {
     /// All that the op may take an operand to be.
     pub(crate) fn as_read(&self, operand: &Allowed, element: Element) -> Allowed {
+        if self.may_ignore_overflow_of(operand) {
+            return Allowed::any(Liberty::SignedOverflow.into());
+        }
         // The sign of a zero picks the side of a branch cut.
         if let (Element::Complex(format), true) =
-            (element, self.contract.frees_zero_sign && self.name.starts_with("kernel."))
+            (element, self.contract.simplifies_zeros && self.name.starts_with("kernel."))
         {
             return operand.with_both_zeros(format);
         }
@@ -87,6 +92,7 @@ impl Application<'_> {
         {
             self.open_on_subnormals(results, operands);
         }
+        self.mark_signed_overflow(results, operands);
         let Some(format) = self.result.float().filter(|_| self.meaning.nature != Nature::Reinterprets) else { return };
         let rounds = !matches!(self.meaning.fusion, Fusion::None | Fusion::Negation)
             || matches!(self.name, "arith.truncf" | "math.sqrt");
@@ -108,8 +114,7 @@ impl Application<'_> {
                 let zero = Allowed::exactly(if self.contract.flushes(format) { least & format.sign() } else { least });
                 result = result.union(zero, format, Liberty::Flushing);
             }
-            // `x + 0` may become `x`, `0 - x` a negation, and `log(exp(x))` its operand.
-            if self.contract.reassociates
+            if self.contract.simplifies_zeros
                 && (matches!(self.meaning.fusion, Fusion::Sum | Fusion::Difference) || self.name == "math.log")
             {
                 result = result.with_both_zeros(format);
@@ -227,6 +232,8 @@ impl Application<'_> {
         let mut regrouped = terms.allowed(format, contract);
         let terms = regrouped.terms.take();
         if [x, y].iter().flat_map(|set| &set.terms).any(|terms| !is_sum || contract.factors || terms.is_compound()) {
+            let may_leave_range = !is_sum && terms.as_ref().is_some_and(|terms| terms.may_leave_range(format));
+            let regrouped = if may_leave_range { Allowed::any(Liberty::Open.into()) } else { regrouped };
             result = result.union(regrouped, format, Liberty::Reassociation);
         }
         Allowed { terms, ..result }

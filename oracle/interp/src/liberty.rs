@@ -33,10 +33,12 @@ pub enum Liberty {
     Narrowing,
     /// An overflow or an underflow between two ops, which a rewrite of both avoids.
     HiddenOverflow,
+    /// A signed integer that has wrapped, and that a rewrite takes not to have.
+    SignedOverflow,
 }
 
 impl Liberty {
-    const NAMED: [(Liberty, &str); 14] = [
+    const NAMED: [(Liberty, &str); 15] = [
         (Liberty::NanBits, "nan-bits"),
         (Liberty::ZeroSign, "zero-sign"),
         (Liberty::FusedMultiplyAdd, "fused-multiply-add"),
@@ -51,7 +53,20 @@ impl Liberty {
         (Liberty::QuantizedRounding, "quantized-rounding"),
         (Liberty::Narrowing, "narrowing"),
         (Liberty::HiddenOverflow, "hidden-overflow"),
+        (Liberty::SignedOverflow, "signed-overflow"),
     ];
+
+    /// Those that [`Contract::without`](crate::Contract::without) can take away.
+    pub const SWITCHABLE: Liberties = {
+        use Liberty::*;
+        let fixed = 1 << NanBits as u16 | 1 << Accuracy as u16 | 1 << Open as u16 | 1 << Order as u16;
+        Liberties(!(fixed | 1 << Narrowing as u16))
+    };
+
+    /// The liberty of this name.
+    pub fn named(name: &str) -> Option<Liberty> {
+        Liberty::NAMED.into_iter().find(|(_, own)| *own == name).map(|(liberty, _)| liberty)
+    }
 }
 
 /// A set of liberties.

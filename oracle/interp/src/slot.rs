@@ -28,6 +28,8 @@ pub struct List {
     pub items: Vec<Option<Slot>>,
     /// The shape that the items were declared with: -1 for a size that is not known, `None` for a rank.
     pub item_shape: Option<Vec<i64>>,
+    /// The most items that may be pushed, if there is a limit.
+    pub capacity: Option<usize>,
 }
 
 impl Slot {

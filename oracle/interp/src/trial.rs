@@ -247,7 +247,7 @@ fn judge_value(sets: &[Allowed], [expected, actual]: [&Column; 2], row: usize, l
     let element = expected.ty.element();
     let judge = |(set, (expected, actual)): (&Allowed, (u128, u128))| {
         let verdict = judge_element(set, element, expected, actual);
-        if verdict == Verdict::Legal {
+        if expected != actual && !verdict.is_finding() {
             *liberties |= set.liberties;
         }
         verdict

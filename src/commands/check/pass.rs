@@ -5,7 +5,7 @@ use crate::commands::source::Subject;
 use crate::commands::{Context, Status};
 use anyhow::bail;
 use itertools::Itertools;
-use lockstep_interp::{Equiv, Evaluator, Ops, Refusal, Unsupported, Verdict};
+use lockstep_interp::{Equiv, Evaluator, Ops, Unsupported, Verdict};
 use lockstep_ir::{Case, Program};
 use lockstep_reports::Record;
 use lockstep_targets::Failure;
@@ -52,22 +52,20 @@ impl Passes {
             let record = subject.record(Verdict::Unsupported).saying(format!("{ty} has over {MAX_ELEMENTS} elements"));
             return context.report(&record).map(|()| Status::Unchecked);
         }
-        let (record, status) = match Evaluator::new(&subject.case).evaluate(subject.case.program.entry_index(), None) {
-            Ok(_) => self.compare(subject)?,
-            Err(Refusal::Invalid(error)) => return context.refuse(subject.file, Some(error.line), error.message),
-            Err(Refusal::Failed(error)) => (subject.record("fail").saying(error.message), Status::Finding),
-            Err(Refusal::Unsupported(why)) => (subject.unsupported(&why), Status::Unchecked),
-        };
+        if let Err(refusal) = Evaluator::new(&subject.case).evaluate(subject.case.program.entry_index(), None) {
+            return context.report_refusal(subject.file, subject.record(""), refusal);
+        }
+        let (record, status) = self.compare(subject, Equiv { forbidden: context.forbidden, ..Equiv::default() })?;
         context.report(&record).map(|()| status)
     }
 
     /// The first compiler that can read the program runs the passes.
-    fn compare(&self, subject: &Subject) -> anyhow::Result<(Record, Status)> {
+    fn compare(&self, subject: &Subject, equiv: Equiv) -> anyhow::Result<(Record, Status)> {
         let mut refusals = Vec::new();
         for Host { name, target, pipeline } in &self.hosts {
             let record = |verdict| Record { target: Some(name.to_string()), ..subject.record(verdict) };
             match target.run_passes(&subject.case.program, pipeline)? {
-                Ok([before, after]) => return Ok(judge(subject, record(Verdict::Unsupported), &before, after)),
+                Ok([before, after]) => return Ok(judge(subject, equiv, record(Verdict::Unsupported), &before, after)),
                 Err(crash @ Failure::Crash(_)) => return Ok((record(Verdict::Crash).saying(crash), Status::Finding)),
                 Err(Failure::Timeout) => return Ok((record(Verdict::Timeout), Status::Finding)),
                 // A pass may decline a program that is not in the form that it is for.
@@ -79,9 +77,9 @@ impl Passes {
 }
 
 /// `before` and `after` are as the compiler prints them.
-fn judge(subject: &Subject, record: Record, before: &str, after: String) -> (Record, Status) {
+fn judge(subject: &Subject, equiv: Equiv, record: Record, before: &str, after: String) -> (Record, Status) {
     let has_loop = subject.case.program.ops().any(|op| op.name.to_lowercase().contains("while"));
-    let equiv = if has_loop { Equiv { calls: CALLS_OF_A_LOOP, ..Equiv::default() } } else { Equiv::default() };
+    let equiv = if has_loop { Equiv { calls: CALLS_OF_A_LOOP, ..equiv } } else { equiv };
     let compared = read(&after, &subject.case.program).and_then(|rewritten| {
         let comparison = equiv.compare(&subject.case, &rewritten).map_err(|it| Unsupported::from(it).reason)?;
         Ok((comparison, rewritten))

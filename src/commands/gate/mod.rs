@@ -40,7 +40,8 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
     }
     let (corpus, settings) = (replay::corpus(context, &known)?, &context.configuration.gate);
     let run = fuzz::Arguments { jobs: arguments.run.jobs.or(settings.jobs), ..arguments.run.clone() };
-    let digest = format!("gate {:?} {:?}", (settings.rules, settings.coverage, settings.sweep), context.known_rules()?);
+    let checks = (settings.rules, settings.coverage, settings.sweep, context.forbidden.names());
+    let digest = format!("gate {checks:?} {:?}", context.known_rules()?);
     let (keeper, books) = Keeper::open(&run, settings.time, &digest, &selection, &known)?;
     let mut work = Work { context, targets: &selection.ready, known: &known, keeper, books };
 

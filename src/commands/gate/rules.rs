@@ -94,7 +94,7 @@ fn file(work: &mut Work, reach: Reach, subjects: &[Subject]) -> anyhow::Result<(
     let entry = entries.iter().find(|entry| entry.label == target).expect("it was confirmed on one of the subjects");
     let (Reduced { sample, comparison }, sessions) = (*failure, &mut work.context.sessions);
     let trial = Trial::new(sample.program, sample.inputs, entry.target.compiler().contract, MAX_STEPS)?;
-    let reduced = reduce(sessions, &*entry.target, &[(&trial, &comparison)])?;
+    let reduced = reduce(sessions, &*entry.target, &[(&trial, &comparison)], work.known)?;
     work.books.ledger.file(sessions, entry, &reduced[0], &entries)?;
     work.announce()
 }

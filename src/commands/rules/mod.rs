@@ -132,7 +132,7 @@ fn progress(task: &'static str, steps: usize) -> anyhow::Result<ProgressBar> {
 }
 
 /// `part` and `whole`, and their ratio rounded down, as cells of a table.
-fn share(part: usize, whole: usize) -> [String; 3] {
+pub(super) fn share(part: usize, whole: usize) -> [String; 3] {
     let tenths = (1000 * part).checked_div(whole).map(|tenths| format!("{}.{}%", tenths / 10, tenths % 10));
     [whole.to_string(), part.to_string(), tenths.unwrap_or_default()]
 }

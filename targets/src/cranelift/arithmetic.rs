@@ -15,6 +15,10 @@ impl Lowering<'_, '_> {
         if let Some(value) = op.as_constant() {
             return Ok(vec![self.constant(ty, wire::slot_bits(&value.ty, value.elements()))]);
         }
+        // A truth value is an `i8` already.
+        if op.name == "arith.extui" && ty == types::I8 {
+            return Ok(operands.into());
+        }
         match direct(self.function, op) {
             Some(opcode) => Ok(self.cursor.instruction(opcode, operands, ty)),
             None => self.sequence(op, operands, ty).map(|result| vec![result]).ok_or_else(|| no_op(self.function, op)),

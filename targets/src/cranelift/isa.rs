@@ -125,18 +125,20 @@ pub struct Mode {
     /// Whether to compile as Wasmtime does, with the `tail` convention and little-endian memory. On s390x that also
     /// reverses the order of lanes in a register.
     pub like_wasmtime: bool,
+    /// Whether to use the instructions that stand for two ops, such as `sload16`, as front ends do.
+    pub merges: bool,
 }
 
-const fn mode(opt_level: &'static str, allocator: &'static str, like_wasmtime: bool) -> Mode {
-    Mode { settings: [("opt_level", opt_level), ("regalloc_algorithm", allocator)], like_wasmtime }
+const fn mode(opt_level: &'static str, allocator: &'static str, like_wasmtime: bool, merges: bool) -> Mode {
+    Mode { settings: [("opt_level", opt_level), ("regalloc_algorithm", allocator)], like_wasmtime, merges }
 }
 
 pub static MODES: [Mode; 5] = [
-    mode("speed", "backtracking", false),
-    mode("none", "backtracking", false),
-    mode("speed", "backtracking", true),
-    mode("none", "single_pass", true),
-    mode("speed_and_size", "single_pass", false),
+    mode("speed", "backtracking", false, false),
+    mode("none", "backtracking", false, false),
+    mode("speed", "backtracking", true, true),
+    mode("none", "single_pass", true, false),
+    mode("speed_and_size", "single_pass", false, true),
 ];
 
 /// The mode for code that is not under test.
@@ -153,7 +155,17 @@ impl Mode {
 
 impl Arch {
     pub fn isa(&self, level: &Level, mode: &Mode) -> anyhow::Result<OwnedTargetIsa> {
+        self.configure(level, mode, settings::builder())
+    }
+
+    /// For code that is not under test. Verifying it would take as long as compiling it.
+    pub fn plain_isa(&self, level: &Level) -> anyhow::Result<OwnedTargetIsa> {
         let mut shared = settings::builder();
+        shared.set("enable_verifier", "false")?;
+        self.configure(level, PLAIN, shared)
+    }
+
+    fn configure(&self, level: &Level, mode: &Mode, mut shared: settings::Builder) -> anyhow::Result<OwnedTargetIsa> {
         mode.settings.iter().try_for_each(|(name, value)| shared.set(name, value))?;
         ALWAYS_ENABLED.iter().try_for_each(|name| shared.enable(name))?;
         shared.set("unwind_info", "false")?;

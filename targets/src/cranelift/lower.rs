@@ -2,6 +2,7 @@
 
 use super::clif::{self, LITTLE_ENDIAN, Shorthands, arguments};
 use super::isa::{Arch, Mode};
+use super::merge::merged;
 use super::opcodes::{clif_type, direct, float_condition};
 use crate::Failure;
 use crate::expand::expand;
@@ -19,9 +20,9 @@ pub type Lowered<T = Vec<ir::Value>> = Result<T, Failure>;
 pub fn lower(program: &Program, arch: &Arch, mode: &Mode) -> Lowered<Vec<ir::Function>> {
     let has = |function: &Function, op: &Op| match &*op.name {
         "arith.cmpf" => op.predicate().and_then(float_condition).is_some(),
-        "arith.extsi" => true,
-        // An `i8` cannot be extended to an `i8`.
-        "arith.extui" => function[op.results[0]].is_scalar() && function[op.results[0]].width() > 8,
+        "arith.extsi" | "arith.select" => true,
+        "arith.cmpi" => function[op.operands[0]].element().width() > 1,
+        "arith.extui" => function[op.results[0]].is_scalar(),
         // The back end says that it lacks these, and front ends expand them for it.
         name if arch.name == "riscv64" && (name.contains("_overflow_") || name == "arith.addui_extended") => false,
         _ => direct(function, op).is_some(),
@@ -97,6 +98,11 @@ impl Lowering<'_, '_> {
                 let address = self.address(&op.operands[1..], op.operands[0]);
                 self.cursor.ins().store(flags, operands[0], address, 0);
                 Vec::new()
+            }
+            _ if self.mode.merges
+                && let Some(result) = merged(self.cursor, op, operands, results) =>
+            {
+                vec![result]
             }
             _ => self.arithmetic(op, operands, results)?,
         })

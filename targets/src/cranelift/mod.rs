@@ -3,15 +3,18 @@
 mod arithmetic;
 mod clif;
 mod isa;
+pub mod isle;
 mod link;
 mod lower;
+mod merge;
 mod opcodes;
 mod reproducer;
 mod runner;
 mod runtime;
+mod trace;
 
 use crate::catalog::Entry;
-use crate::{Compiler, Execution, Failure, Job, Reproducer, Session, Target, wire};
+use crate::{Compiler, Execution, Failure, Job, Reproducer, Session, Target, meter, wire};
 use anyhow::ensure;
 use cranelift_codegen::ir::{ExternalName, LibCall, Signature};
 use cranelift_codegen::isa::OwnedTargetIsa;
@@ -35,7 +38,7 @@ static COMPILER: Compiler = Compiler {
     is_linked_in: true,
 };
 
-const MAX_CACHED_TRAMPOLINES: usize = 1024;
+const MAX_CACHED_TRAMPOLINES: usize = 4096;
 
 pub fn targets() -> Vec<Entry> {
     let levels = ARCHES.iter().flat_map(|arch| arch.levels.iter().enumerate().map(move |level| (arch, level)));
@@ -78,8 +81,8 @@ impl Target for Cranelift {
             arch,
             has_vectors: arch.name != "riscv64" || level.flags.contains(&"has_v"),
             isas: MODES.iter().map(|mode| arch.isa(level, mode)).try_collect()?,
-            plain: arch.isa(level, PLAIN)?,
-            library: arch.isa(&arch.levels[0], PLAIN)?,
+            plain: arch.plain_isa(level)?,
+            library: arch.plain_isa(&arch.levels[0])?,
             context: Context::new(),
             trampolines: FxHashMap::default(),
             runner: Runner::new(arch, level)?,
@@ -100,6 +103,16 @@ impl Target for Cranelift {
 
     fn reproducer(&self, job: Job, expected: Option<&Outcome>) -> Option<Reproducer> {
         reproducer::write(self.arch, self.level, job, expected)
+    }
+
+    fn rules_fired(&self, jobs: &[Job]) -> anyhow::Result<Vec<Vec<String>>> {
+        let isas: Vec<_> = MODES.iter().map(|mode| self.arch.isa(self.level, mode)).try_collect()?;
+        let context = &mut Context::new();
+        let trace = |job: &Job| {
+            let functions = lower::lower(job.program, self.arch, &MODES[job.mode]).unwrap_or_default();
+            trace::rules_fired(|| functions.iter().for_each(|it| _ = Code::compile(it, &*isas[job.mode], context)))
+        };
+        Ok(jobs.iter().map(trace).collect())
     }
 }
 
@@ -141,8 +154,8 @@ impl Running {
         {
             return Err(Failure::Unsupported("no vectors without the V extension".into()));
         }
-        let mut code: Vec<Code> =
-            functions.iter().map(|f| Code::compile(f, &*self.isas[job.mode], &mut self.context)).try_collect()?;
+        let compile = |function| Code::compile(function, &*self.isas[job.mode], &mut self.context);
+        let mut code: Vec<Code> = meter::UNDER_TEST.time(|| functions.iter().map(compile).try_collect())?;
         for call in code.iter().flat_map(Code::library_calls).unique().collect_vec() {
             code.push(self.library_call(call)?);
         }

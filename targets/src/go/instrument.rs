@@ -14,7 +14,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// Starts each line that names a rule.
+/// Starts each line that names a function and then a rule.
 pub const FIRED: &str = "fired ";
 
 /// How many instrumented compilers are kept.
@@ -54,8 +54,8 @@ pub fn build(toolchain: &Toolchain) -> anyhow::Result<PathBuf> {
 /// The new text of each file that changes.
 fn instrumented_files(package: &Path) -> anyhow::Result<BTreeMap<PathBuf, String>> {
     let reporter = format!(
-        "package ssa\n\nvar reported = map[string]bool{{}}\n\nfunc reportRule(rule string) {{\n\
-         \tif !reported[rule] {{\n\t\treported[rule] = true\n\t\tprintln({FIRED:?} + rule)\n\t}}\n}}\n"
+        "package ssa\n\nvar reported = map[string]bool{{}}\n\nfunc reportRule(f *Func, rule string) {{\n\
+         \tif !reported[rule] {{\n\t\treported[rule] = true\n\t\tprintln({FIRED:?} + f.Name, rule)\n\t}}\n}}\n"
     );
     let mut files = BTreeMap::from([(package.join("report_rule.go"), reporter)]);
     for entry in fs::read_dir(package).with_context(|| format!("cannot read {}", package.display()))? {
@@ -71,10 +71,12 @@ fn instrumented_files(package: &Path) -> anyhow::Result<BTreeMap<PathBuf, String
 /// Makes the code generated from the file `stem.rules` report each rule before it returns success.
 fn instrument(stem: &str, source: &str) -> String {
     let prefix = stem.trim_end_matches("latelower").trim_end_matches("splitload");
-    let (mut rule, mut case) = (String::new(), "");
+    let (mut rule, mut case, mut block) = (String::new(), "", "");
     let edit = |line| {
         let code = str::trim(line);
-        if let Some(left) = code.strip_prefix("// match:") {
+        if code.starts_with("func rewrite") {
+            block = if code.starts_with("func rewriteBlock") { "b" } else { "v.Block" };
+        } else if let Some(left) = code.strip_prefix("// match:") {
             rule = left.into();
         } else if let Some(condition) = code.strip_prefix("// cond:") {
             rule += &format!("&&{condition}");
@@ -86,7 +88,8 @@ fn instrument(stem: &str, source: &str) -> String {
             // A rule that only renames an op is not quoted.
             rule = format!("({case}...)=>({}...)", op.trim_start_matches(prefix));
         } else if code == "return true" {
-            return format!("reportRule({:?}); {code}", format!("{stem}:{}", rule.split_whitespace().format("")));
+            let name = format!("{stem}:{}", rule.split_whitespace().format(""));
+            return format!("reportRule({block}.Func, {name:?}); {code}");
         }
         line.into()
     };

@@ -24,6 +24,7 @@ use lockstep_ir::{Outcome, Program};
 use package::Package;
 pub use probe::{Probe, Trace};
 use spelling::{SPELLINGS, Spelling};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 pub use toolchain::Toolchain;
 pub use variant::{VARIANTS, Variant};
@@ -39,12 +40,13 @@ static COMPILER: Compiler = Compiler {
 };
 
 pub(crate) fn targets(settings: &Settings) -> Vec<Entry> {
-    let shared = Arc::new((settings.clone(), OnceLock::new()));
+    let (compiler, shared) =
+        (settings.restrict(&COMPILER), Arc::new(Shared { settings: settings.clone(), ..Shared::default() }));
     let entry = |(position, variant): (usize, &'static Variant)| {
         let is_default =
             !variant.level.is_empty() && VARIANTS.iter().position(|other| other.arch == variant.arch) == Some(position);
         let mut entry = Entry::new(
-            Go { name: variant.name(), variant, shared: shared.clone(), imports: Default::default() },
+            Go { name: variant.name(), compiler, variant, shared: shared.clone(), imports: Default::default() },
             is_default,
         );
         entry.aliases.extend(entry.label.strip_suffix("u64").map(String::from));
@@ -56,15 +58,23 @@ pub(crate) fn targets(settings: &Settings) -> Vec<Entry> {
 
 struct Go {
     name: String,
+    compiler: &'static Compiler,
     variant: &'static Variant,
-    /// The toolchain is looked for once, and only when it is needed.
-    shared: Arc<(Settings, OnceLock<Result<Toolchain, String>>)>,
+    shared: Arc<Shared>,
     imports: session::Imports,
+}
+
+/// Each tool is looked for once, and only when it is needed.
+#[derive(Default)]
+struct Shared {
+    settings: Settings,
+    toolchain: OnceLock<Result<Toolchain, String>>,
+    instrumented: OnceLock<Result<PathBuf, String>>,
 }
 
 impl Go {
     fn toolchain(&self) -> anyhow::Result<&Toolchain> {
-        let (settings, found) = &*self.shared;
+        let Shared { settings, toolchain: found, .. } = &*self.shared;
         let found =
             found.get_or_init(|| Toolchain::find(settings.goroot.as_deref()).map_err(|error| format!("{error:#}")));
         found.as_ref().map_err(|error| anyhow!("{error}"))
@@ -81,7 +91,7 @@ impl Target for Go {
     }
 
     fn compiler(&self) -> &'static Compiler {
-        &COMPILER
+        self.compiler
     }
 
     fn modes(&self) -> Vec<String> {
@@ -95,12 +105,18 @@ impl Target for Go {
     fn start(&self) -> anyhow::Result<Box<dyn Session>> {
         let (toolchain, variant) = (self.toolchain()?.clone(), self.variant);
         ensure!(toolchain.minor() >= variant.since, "Go {} does not have this variant yet", toolchain.version);
-        let launcher = variant.launcher(self.shared.0.lockstep.as_deref())?;
+        let launcher = variant.launcher(self.shared.settings.lockstep.as_deref())?;
         Ok(Box::new(session::Running { toolchain, variant, launcher, imports: self.imports.clone() }))
     }
 
     fn version(&self) -> String {
         self.toolchain().map(|toolchain| toolchain.version.clone()).unwrap_or_default()
+    }
+
+    fn rules_fired(&self, jobs: &[Job]) -> anyhow::Result<Vec<Vec<String>>> {
+        let Some(probe) = self.go_probe() else { return Ok(Vec::new()) };
+        let build = || probe.instrumented_compiler().map_err(|error| format!("{error:#}"));
+        probe.fired(self.shared.instrumented.get_or_init(build).as_ref().map_err(|error| anyhow!("{error}"))?, jobs)
     }
 
     fn go_probe(&self) -> Option<Probe> {

@@ -10,7 +10,6 @@ use super::toolchain::{Toolchain, run};
 use super::variant::Variant;
 use crate::Job;
 use itertools::Itertools;
-use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -74,19 +73,26 @@ impl Probe {
         instrument::build(&self.toolchain)
     }
 
-    /// The rules that an instrumented `compiler` applies to these jobs: each one's file without `.rules`, a colon, and
-    /// its text without spaces.
-    pub fn fired(&self, compiler: &Path, jobs: &[Job]) -> anyhow::Result<HashSet<String>> {
+    /// The rules that an instrumented `compiler` applies to each job before any other: each one's file without `.rules`,
+    /// a colon, and its text without spaces.
+    pub fn fired(&self, compiler: &Path, jobs: &[Job]) -> anyhow::Result<Vec<Vec<String>>> {
         let stock = self.stock_compiler();
         let environment = stock.get_envs().filter_map(|(name, value)| Some((name, value?)));
         let compilation = self.compile(jobs, Command::new(compiler).env_clear().envs(environment))?;
-        let mut fired: HashSet<String> =
-            compilation.output.lines().filter_map(|line| line.strip_prefix(FIRED)).map_into().collect();
+        let reports =
+            compilation.output.lines().filter_map(|line| line.strip_prefix(FIRED)?.split_once(' ')).collect_vec();
         // A crash ends the compilation, and must not hide the programs after it.
         if !compilation.succeeded && jobs.len() > 1 {
-            anyhow::ensure!(!fired.is_empty(), "the instrumented compiler fails: {}", compilation.output.trim());
-            for half in jobs.chunks(jobs.len().div_ceil(2)) {
-                fired.extend(self.fired(compiler, half)?);
+            anyhow::ensure!(!reports.is_empty(), "the instrumented compiler fails: {}", compilation.output.trim());
+            return jobs.chunks(jobs.len().div_ceil(2)).map(|half| self.fired(compiler, half)).flatten_ok().collect();
+        }
+        let mut fired = vec![Vec::new(); jobs.len()];
+        for (function, rule) in reports {
+            // A job's other functions have its name as a prefix. Those that all jobs share count for the last.
+            let digits = function.strip_prefix('f').and_then(|rest| rest.split(|c: char| !c.is_ascii_digit()).next());
+            let position = digits.and_then(|digits| digits.parse().ok()).unwrap_or(usize::MAX);
+            if let Some(own) = fired.get_mut(position.min(jobs.len().saturating_sub(1))) {
+                own.push(rule.into());
             }
         }
         Ok(fired)

@@ -23,6 +23,7 @@ const TRAPS: [(Trap, &[&str]); 2] = [
             "does not index into",
             "indices_has_only_positive_elements",
             "segment ids must be",
+            "into a full list",
         ],
     ),
 ];
@@ -50,6 +51,7 @@ const LACKS: &[&str] = &[
     "failed to legalize",
     "values, but got 'tensor",
     "can't be translated to xla hlo",
+    "expected element type in shape to be",
     // TensorFlow.
     "could not find device for node",
     "no opkernel was registered",

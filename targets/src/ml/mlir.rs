@@ -35,6 +35,7 @@ pub fn one_replica(program: &Program) -> Result<(), Failure> {
         op.attributes.get("replica_groups").is_some()
             || op.name.to_lowercase().contains("collective")
             || op.name.contains("eplica")
+            || op.name.ends_with(".partition_id")
     };
     match replicas(program) > 1 || program.ops().any(is_collective) {
         true => Err(Failure::Unsupported("it has no replicas".into())),

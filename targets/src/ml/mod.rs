@@ -30,11 +30,12 @@ pub(crate) fn targets(settings: &Settings) -> Vec<Entry> {
     let pythons = Arc::new(Pythons::new(settings.python.clone()));
     let mut entries = Vec::new();
     for kit in KITS {
+        let compiler = settings.restrict(&kit.compiler);
         for &(arch, variants) in kit.variants {
             for &variant in variants {
                 let name = format!("{}/{arch}/{variant}", kit.compiler.name);
                 entries.push(Entry::new(
-                    Ml { name, kit, arch, variant, pythons: pythons.clone() },
+                    Ml { name, compiler, kit, arch, variant, pythons: pythons.clone() },
                     variant == variants[0],
                 ));
             }
@@ -47,6 +48,7 @@ pub(crate) fn targets(settings: &Settings) -> Vec<Entry> {
 #[derive(Clone)]
 pub struct Ml {
     name: String,
+    compiler: &'static Compiler,
     kit: &'static Kit,
     arch: &'static str,
     variant: &'static str,
@@ -85,7 +87,7 @@ impl Target for Ml {
     }
 
     fn compiler(&self) -> &'static Compiler {
-        &self.kit.compiler
+        self.compiler
     }
 
     fn modes(&self) -> Vec<String> {
@@ -97,8 +99,7 @@ impl Target for Ml {
     }
 
     fn start(&self) -> anyhow::Result<Box<dyn Session>> {
-        self.builder()?;
-        self.runner()?;
+        self.builder()?.iter().chain([&self.runner()?]).for_each(Stage::renew);
         ensure!(self.isa_limit().is_none() || has_isa(self.variant), "this CPU does not have {}", self.variant);
         Ok(Box::new(self.clone()))
     }

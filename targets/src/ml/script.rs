@@ -89,16 +89,26 @@ impl Writer<'_> {
                 self.inline(&op.regions[0])
             }
             "tf.NoOp" | "tf_executor.ControlTrigger" => Ok("[]".into()),
+            "tf.VarHandleOp" if !self.is_only_handle(op) => Err(no_op(self.function, op)),
             "tensor.cast" => Ok(format!("[{operands}]")),
             name => {
                 let name = name.strip_prefix("tf.").filter(|_| op.regions.is_empty() && op.symbols().is_empty());
                 let name = quoted(name.ok_or_else(|| no_op(self.function, op))?);
                 let entry =
                     |(name, value): &(_, _)| Some(format!("{}: {}", quoted(AsRef::as_ref(name)), attribute(value)?));
-                let attributes = op.attributes.0.iter().filter_map(entry).join(", ");
+                let implied = op.results.first().and_then(|&result| contents(&self.function[result]));
+                let attributes = op.attributes.0.iter().filter_map(entry).chain(implied).join(", ");
                 Ok(format!("op({name}, [{operands}], {results:?}, {{{attributes}}})"))
             }
         }
+    }
+
+    /// Each handle is made a new variable, so that no call sees what another has left.
+    fn is_only_handle(&self, handle: &Op) -> bool {
+        let name = handle.attributes.text("shared_name").filter(|name| !name.is_empty());
+        let is_alike = |op: &&Op| op.name == handle.name && op.attributes.text("shared_name") == name;
+        let runs_once = self.program.entry().body.ops.iter().any(|op| std::ptr::eq(op, handle));
+        runs_once && (name.is_none() || self.program.ops().filter(is_alike).count() == 1)
     }
 
     /// The names of the functions that stand for an op's regions, or else of those that its attributes name.
@@ -122,11 +132,27 @@ impl Writer<'_> {
 
     fn dtypes(&self, values: &[Value]) -> Result<Vec<String>, Failure> {
         let name = |ty: &Type| {
+            if let Some((kind, _)) = container(ty) {
+                return Ok(kind.into());
+            }
             let is_common = ty.quantization().is_none() && (ty.element().width() > 8 || !ty.element().is_float());
             dtype(ty).filter(|_| is_common && !(2..8).contains(&ty.element().width())).ok_or_else(|| no_type(ty))
         };
         self.data(values).map(|value| name(&self.function[value])).collect()
     }
+}
+
+/// Whether a type is a `variant` or a `resource`, and the text of the tensor type that it holds.
+fn container(ty: &Type) -> Option<(&str, &str)> {
+    let Type::Opaque(text) = ty else { return None };
+    let (kind, held) = text.strip_prefix("tensor<!tf_type.")?.strip_suffix(">>")?.split_once('<')?;
+    ["variant", "resource"].contains(&kind).then_some((kind, held))
+}
+
+/// The attributes that say what a list or a variable holds. Its shape is left open, as a variable's may change.
+fn contents(ty: &Type) -> Option<String> {
+    let dtype = quoted(&element_name(container(ty)?.1.parse::<Type>().ok()?.element())?);
+    Some(format!("\"dtype\": {dtype}, \"element_dtype\": {dtype}, \"shape\": None"))
 }
 
 /// An attribute in Python. Those that have no form there only annotate an op.

@@ -3,12 +3,15 @@
 use super::complaint::{self, Complaint};
 use super::python::Stage;
 use crate::process::Process;
-use crate::{Failure, wire};
+use crate::{Failure, meter, wire};
 use anyhow::{Context, anyhow};
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use rustix::process::Signal;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
 use std::time::Duration;
 
 const GREETING: &[u8] = b"\0lockstep\0";
@@ -23,7 +26,7 @@ const BYTES_PER_LIMIT: usize = 1 << 18;
 /// The first import of a compiler has to compile all its Python files.
 const START_LIMIT: Duration = Duration::from_secs(600);
 
-/// The compilers keep something of every program, so a worker is replaced after this many.
+/// The compilers keep something of every program, so a worker's process is replaced after this many.
 const LIFETIME: usize = 2000;
 
 thread_local! {
@@ -36,9 +39,20 @@ pub struct Worker {
     process: Process,
     limit: Duration,
     role: &'static str,
+    /// How many pieces of work its present process has been given.
     uses: usize,
+    /// Whether it can take no more requests. The loss of only the forked process is not that.
+    is_broken: bool,
     /// The size of the largest request of the work in hand. Some compilers put off their work until the first call.
     largest: usize,
+}
+
+#[derive(Deserialize)]
+enum Reply<T> {
+    Ok(T),
+    Err(Complaint),
+    /// The wait status of the forked process.
+    Lost(i32),
 }
 
 /// Why a function gave no result.
@@ -57,20 +71,30 @@ impl Stage {
         &self,
         mut work: impl FnMut(&mut Worker) -> Result<T, Stop>,
     ) -> anyhow::Result<Result<T, Stop>> {
-        let key = format!("{:?} {:?} {}", self.words, self.variables, self.driver.module);
         loop {
-            let idle = IDLE.with_borrow_mut(|idle| idle.remove(&key)).filter(|worker| worker.uses < LIFETIME);
-            let mut worker = idle.map_or_else(|| self.spawn(), Ok)?;
+            let mut worker = IDLE.with_borrow_mut(|idle| idle.remove(&self.key())).map_or_else(|| self.spawn(), Ok)?;
+            if worker.uses >= LIFETIME {
+                worker.renew();
+            }
+            let is_used = worker.uses > 0;
             (worker.uses, worker.largest) = (worker.uses + 1, 0);
-            match work(&mut worker) {
-                Err(Stop::Lost(Failure::Crash(_)) | Stop::Garbled(_)) if worker.uses > 1 => {}
-                lost @ Err(Stop::Lost(_) | Stop::Garbled(_)) => return Ok(lost),
-                done => {
-                    IDLE.with_borrow_mut(|idle| idle.insert(key, worker));
-                    return Ok(done);
-                }
+            let outcome = work(&mut worker);
+            if !worker.is_broken && !matches!(outcome, Err(Stop::Garbled(_))) {
+                IDLE.with_borrow_mut(|idle| idle.insert(self.key(), worker));
+            }
+            if !is_used || !matches!(outcome, Err(Stop::Lost(Failure::Crash(_)) | Stop::Garbled(_))) {
+                return Ok(outcome);
             }
         }
+    }
+
+    /// Has this thread's next work done in a new process.
+    pub fn renew(&self) {
+        IDLE.with_borrow_mut(|idle| idle.get_mut(&self.key()).map(Worker::renew));
+    }
+
+    fn key(&self) -> String {
+        format!("{:?} {:?} {}", self.words, self.variables, self.driver.module)
     }
 
     /// Calls one function.
@@ -98,30 +122,50 @@ impl Stage {
             );
         }
         let limit = if self.is_emulated { EMULATED_CPU_LIMIT } else { CPU_LIMIT };
-        Ok(Worker { process, limit, role: self.driver.role, uses: 0, largest: 0 })
+        Ok(Worker { process, limit, role: self.driver.role, uses: 0, is_broken: false, largest: 0 })
     }
 }
 
 impl Worker {
     /// Calls a function with a tuple of arguments.
     pub fn ask<T: DeserializeOwned>(&mut self, name: &str, arguments: impl Serialize) -> Result<T, Stop> {
-        let request = serde_json::to_vec(&(name, arguments)).expect("a request has only text and numbers");
-        let reply = self.exchange(&request).map_err(|failure| match failure {
-            Failure::Crash(ending) => Stop::Lost(Failure::Crash(format!("{}: {ending}", self.role))),
-            other => Stop::Lost(other),
-        })?;
-        let reply: Result<T, Complaint> =
-            serde_json::from_slice(&reply).map_err(|error| Stop::Garbled(error.into()))?;
-        reply.map_err(|complaint| Stop::Raised(Complaint { role: self.role, ..complaint }))
+        let arguments = serde_json::to_string(&arguments).expect("a request has only text and numbers");
+        self.largest = self.largest.max(arguments.len());
+        let limit = self.limit * (1 + self.largest / BYTES_PER_LIMIT) as u32;
+        let reply = self.exchange(format!("[{}, \"{name}\", {arguments}]", limit.as_secs()).as_bytes());
+        self.is_broken = reply.is_err();
+        let failure = match reply.map(|reply| serde_json::from_slice(&reply)) {
+            Ok(Ok(Reply::Ok(answer))) => return Ok(answer),
+            Ok(Ok(Reply::Err(complaint))) => return Err(Stop::Raised(Complaint { role: self.role, ..complaint })),
+            Ok(Ok(Reply::Lost(status))) => self.lose(ExitStatus::from_raw(status)),
+            Ok(Err(error)) => return Err(Stop::Garbled(error.into())),
+            Err(failure) => failure,
+        };
+        Err(Stop::Lost(match failure {
+            Failure::Crash(ending) => Failure::Crash(format!("{}: {ending}", self.role)),
+            other => other,
+        }))
     }
 
     fn exchange(&mut self, request: &[u8]) -> Result<Vec<u8>, Failure> {
-        self.largest = self.largest.max(request.len());
-        let limit = self.limit * (1 + self.largest / BYTES_PER_LIMIT) as u32;
         self.process.send(&(request.len() as u64).to_le_bytes())?;
         self.process.send(request)?;
-        let length = wire::read_number(&self.process.receive(LENGTH_SIZE, limit)?);
-        self.process.receive(length as usize, limit)
+        let header = self.process.receive(2 * LENGTH_SIZE, self.limit)?;
+        let (length, overhead) = header.split_at(LENGTH_SIZE);
+        meter::OVERHEAD.add(Duration::from_nanos(wire::read_number(overhead) as u64));
+        self.process.receive(wire::read_number(length) as usize, self.limit)
+    }
+
+    /// The forked process ends itself, by a timer, at its limit of CPU time.
+    fn lose(&mut self, status: ExitStatus) -> Failure {
+        self.uses = 0;
+        if status.signal() == Some(Signal::PROF.as_raw()) { Failure::Timeout } else { self.process.explain(status) }
+    }
+
+    fn renew(&mut self) {
+        // If the worker is dead, its next request shows that.
+        _ = self.process.send(&[0; LENGTH_SIZE]);
+        self.uses = 0;
     }
 }
 

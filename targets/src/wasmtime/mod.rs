@@ -5,7 +5,7 @@ mod lower;
 
 use crate::catalog::Entry;
 use crate::guard::{Together, catch_panic, split_on_failure};
-use crate::{Compiler, Execution, Failure, Job, Reproducer, Session, Target, wire};
+use crate::{Compiler, Execution, Failure, Job, Reproducer, Session, Target, meter, wire};
 use itertools::Itertools;
 use lockstep_interp::contract;
 use lockstep_ir::{Literal, Outcome, Program, Trap};
@@ -168,7 +168,8 @@ fn run_module(engine: &Engine, jobs: &[Job]) -> anyhow::Result<Together> {
         .collect_vec();
     let text = lower::module(lowered.iter().flatten());
     let binary = wast::parser::parse::<wast::Wat>(&wast::parser::ParseBuffer::new(&text)?)?.encode()?;
-    let module = match catch_panic(|| Module::new(engine, &binary).map_err(|error| refusal(engine, &binary, &error))) {
+    let compile = || Module::new(engine, &binary).map_err(|error| refusal(engine, &binary, &error));
+    let module = match meter::UNDER_TEST.time(|| catch_panic(compile)) {
         Ok(module) => module,
         Err(failure) => return Ok(Err(failure)),
     };
@@ -177,7 +178,7 @@ fn run_module(engine: &Engine, jobs: &[Job]) -> anyhow::Result<Together> {
     let run = |(index, (job, lowered)): (usize, (&Job, Result<_, _>))| {
         lowered?;
         let function = instance.get_func(&mut store, &format!("p{index}")).expect("the entry is exported");
-        catch_panic(|| call(&mut store, function, job))
+        meter::UNDER_TEST.time(|| catch_panic(|| call(&mut store, function, job)))
     };
     Ok(Ok(jobs.iter().zip(lowered).enumerate().map(run).collect()))
 }

@@ -4,7 +4,7 @@
 //! In a pattern, `x`, `y` and `z` are run-time values, `n` is a run-time count, `c` and `d` are any constants, `k` and `j`
 //! are constant counts, `p` is a power of two, `m` is a mask of low bits, and `w` is the width.
 
-use super::Generator;
+use super::{Generator, identities};
 use crate::choose::Choose;
 use crate::numbers;
 use lockstep_interp::Ops;
@@ -152,12 +152,21 @@ impl Generator<'_, '_> {
         }
     }
 
+    /// A few expressions that an optimiser could make smaller.
+    pub fn identities(&mut self) {
+        let ty = Some(self.any_type()).filter(|ty| ty.element().is_int()).unwrap_or_else(|| self.int_type());
+        for _ in 0..self.source.between(1, 3) {
+            let value = identities::pattern(self.source).and_then(|pattern| self.instantiate(&[&pattern], ty.clone()));
+            self.scope.values.extend(value);
+        }
+    }
+
     pub fn predicate_idiom(&mut self) -> Option<Value> {
         let ty = self.int_type();
         self.instantiate(PREDICATES, ty)
     }
 
-    fn instantiate(&mut self, patterns: &[&'static str], ty: Type) -> Option<Value> {
+    fn instantiate(&mut self, patterns: &[&str], ty: Type) -> Option<Value> {
         let (rest, signed) = (*self.source.pick(patterns), self.source.one_in(2));
         let count = numbers::count(self.source, ty.element().width());
         let narrow = (ty.element().width() >> self.source.pick(&[1, 1, 2, 3])).max(8);
@@ -186,13 +195,14 @@ impl Generator<'_, '_> {
             "wide" => self.change_width(x, own.width() * 2, instance)?,
             "half" => self.change_width(x, instance.narrow, instance)?,
             "own" => self.change_width(x, own.width(), instance)?,
+            "extui" | "extsi" => self.b.resize(x, own, name == "extsi"),
             "cmp" => {
                 let predicate = *self.source.pick(if is_float { &FLOAT_PREDICATES[1..15] } else { &INT_PREDICATES });
                 self.b.compare(predicate, x, operands[1])
             }
             _ if INT_PREDICATES.contains(&name) => self.b.compare(name, x, operands[1]),
             "select" => self.b.select(x, operands[1], operands[2]),
-            "neg" | "not" | "negf" | "absf" | "ctlz" | "cttz" | "ctpop" => self.b.op(full_name(name)?, &[x]),
+            "neg" | "not" | "negf" | "absf" | "ctlz" | "cttz" | "ctpop" | "absi" => self.b.op(full_name(name)?, &[x]),
             "shl" | "shr_u" | "shr_s" | "rotl" | "rotr" => {
                 let width = if self.source.one_in(2) { own.width().min(64) } else { *self.source.pick(&[64, 32, 8]) };
                 let count = self.shift_count(operands[1], width);
@@ -242,6 +252,9 @@ impl Generator<'_, '_> {
                 return *instance.bound.entry(symbol).insert_entry(self.variable(ty, &taken)).get();
             }
             "c" | "d" => return *instance.bound.entry(symbol).insert_entry(self.constant(ty)).get(),
+            "true" | "false" => {
+                return self.b.constant(Literal::splat(&ty.with_element(Element::BOOL), (symbol == "true").into()));
+            }
             "k" => instance.count,
             "w-k" => width.wrapping_sub(instance.count),
             "j" => numbers::count(self.source, element.width()),

@@ -1,6 +1,7 @@
 //! Random programs. A program is a series of statements, each written by one general strategy.
 
 mod control;
+mod identities;
 mod idioms;
 mod memory;
 mod scope;
@@ -22,9 +23,10 @@ const MAX_DEPTH: usize = 2;
 type Strategy = fn(&mut Generator);
 
 /// Each strategy, with its weight in a program that uses it.
-const STRATEGIES: [(usize, Strategy); 12] = [
+const STRATEGIES: [(usize, Strategy); 13] = [
     (12, |g| g.op()),
     (8, |g| g.idiom()),
+    (6, |g| g.identities()),
     (4, |g| g.branch()),
     (2, |g| g.test_twice()),
     (2, |g| g.call()),

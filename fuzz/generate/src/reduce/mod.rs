@@ -60,6 +60,11 @@ impl Reduction {
         &self.best
     }
 
+    /// Whether only the shapes and the values of a tensor program are left to be reduced.
+    pub fn has_fewest_ops(&self) -> bool {
+        self.plan.has_fewest_ops()
+    }
+
     /// Up to `count` smaller trials. When there are none, the reduction is done.
     pub fn candidates(&mut self, count: usize) -> Vec<Trial> {
         let Reduction { best, observed, tried, contract, steps, edits, plan } = self;

@@ -70,6 +70,12 @@ impl<'a> Writer<'a> {
         if self.one_in(12) {
             self.depth = 1;
         }
+        // A program on several replicas cannot be reduced, so it has few ops, and no others.
+        if self.one_in(40) && self.choose(&swarm, Collective, self.habits.cells[0]).is_some() {
+            (0..self.between(1, 3)).fold(None, |x, _| self.op(&swarm, Collective, x).or(x));
+            let returned = self.results();
+            return self.finish(&returned);
+        }
         let mut last = None;
         // Long tensors are slow to judge, and their witness cannot tell what stays decided.
         let steps = if self.habits.extent == Extent::Long { 1 } else { self.between(1, self.vocabulary.max_steps) };

@@ -2,6 +2,7 @@
 
 use super::cell::{Cell, F32, I32, I64, scalar};
 use super::draft::{Draft, Given};
+use super::recipes::Kind;
 use super::shapes::{Extent, MAX_ELEMENTS};
 use super::values::{Domain, Style};
 use super::{Dialect, Form, TensorVocabulary};
@@ -11,7 +12,7 @@ use crate::{STEPS, Sample};
 use arbitrary::Unstructured;
 use itertools::Itertools;
 use lockstep_interp::{Probe, Trial};
-use lockstep_ir::{Attribute, Builder, Element, Op, Program, Table, Type, Value};
+use lockstep_ir::{Attribute, Attributes, Builder, Element, Literal, Op, Program, Table, Type, Value};
 use std::cell::RefCell;
 
 /// A program gets as many rows of input as come to about this many elements in all its values.
@@ -37,6 +38,8 @@ pub struct Habits {
     pub style: Style,
     /// No row and no constant has a later style.
     pub wildest: Style,
+    /// How many replicas run the program, if it has a collective op.
+    pub replicas: usize,
 }
 
 pub struct Writer<'a> {
@@ -75,6 +78,7 @@ impl<'a> Writer<'a> {
             index: *source.pick(&[I32, I32, vocabulary.dialect.among([I64, I32, I64])]),
             style: *source.pick(&Style::TAME),
             wildest: *source.pick(&[Style::Wide, Style::Edges]),
+            replicas: *source.pick(&[2, 4, 3, 6]),
         };
         Writer {
             vocabulary,
@@ -226,12 +230,25 @@ impl<'a> Writer<'a> {
             });
         }
         op.results = types.into_iter().map(|ty| self.b.function.new_value(ty)).collect();
-        self.probe.run(&self.callees, &mut self.b.function, &op)?;
+        if self.vocabulary.form(name).is_some_and(|form| form.recipe.kind == Kind::Collective) {
+            self.imitate(&op, x)?;
+        } else {
+            self.probe.run(&self.callees, &mut self.b.function, &op)?;
+        }
         self.b.function.types_of(&op.results).all(|ty| ty.count() <= MAX_ELEMENTS).then_some(())?;
         if name == "tfl.quantize" {
             op.attributes.push("qtype", Attribute::Type(self.ty(op.results[0])));
         }
         Some(self.b.ops.push_mut(op).results.to_vec())
+    }
+
+    /// The witness has one replica, so it takes a collective op's result to be made of the elements of `x`.
+    fn imitate(&mut self, op: &Op, x: Value) -> Option<()> {
+        let (ty, elements) = (self.ty(op.results[0]), self.probe.value(x)?.elements().collect_vec());
+        (ty.count() <= MAX_ELEMENTS && !self.is_quantized(x)).then_some(())?;
+        self.probe.define(op.results[0], &Literal::new(&ty, elements.into_iter().cycle().take(ty.count())));
+        self.callees.attributes = Attributes::of("mhlo.num_replicas", Attribute::int(self.habits.replicas as i64));
+        Some(())
     }
 
     /// Ends the program. Its first row of input is the witness.

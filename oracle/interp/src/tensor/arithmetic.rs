@@ -275,8 +275,13 @@ impl Tensor {
 
     /// Where a number is so large or so small that a product of a few like it could overflow or underflow, or is NaN.
     pub fn is_extreme(&self) -> Result<Tensor> {
-        let (size, is_narrow) = (self.abs()?, crate::kernel::format(self.element()).max_finite() < 1e30);
-        let [least, greatest] = if is_narrow { [1.0 / 128.0, 128.0] } else { [1e-9, 65536.0] };
+        let (size, format) = (self.abs()?, crate::kernel::format(self.element()));
+        let [least, greatest] = match format.width() {
+            // With so few bits, every step of a formula loses much of any number.
+            ..16 => [1.0, 0.0],
+            _ if format.max_finite() < 1e30 => [1.0 / 128.0, 128.0],
+            _ => [1e-9, 65536.0],
+        };
         size.le(greatest)?.and(size.ge(least)?.or(size.eq(0.0)?)?)?.not()
     }
 

@@ -3,7 +3,7 @@
 use super::{Goal, NOWHERE, Result, Tensor, each, offsets, product, strides};
 use crate::Liberty;
 use crate::allowed::Allowed;
-use crate::any_order::{Factors, Terms};
+use crate::any_order::{self, Terms};
 use itertools::Itertools;
 use lockstep_ir::Element;
 
@@ -150,7 +150,7 @@ impl Tensor {
                         .map(|&at| Terms::of(&sets[at], format, contract))
                         .sum::<Terms>()
                         .allowed(format, contract),
-                    _ => Factors::of(members.iter().map(|&at| &sets[at]), format, contract).allowed(format),
+                    _ => any_order::product(members.iter().map(|&at| &sets[at]), format, contract),
                 };
                 Ok(self.with_sets(&[groups.ends.len()], groups.iter().map(allowed).collect()))
             }

@@ -2,7 +2,7 @@
 
 use crate::case;
 use lockstep_interp::contract::{LITERT, STABLEHLO, TENSORFLOW};
-use lockstep_interp::{Contract, Judgement, MAX_STEPS, Trial, Verdict};
+use lockstep_interp::{Contract, Judgement, Liberty, MAX_STEPS, Trial, Verdict};
 use lockstep_ir::{Literal, Outcome};
 use proptest::prelude::*;
 
@@ -23,6 +23,10 @@ fn assert_liberty(contract: &'static Contract, inputs: &[&str], body: &str, libe
     let judgement = judge(contract, inputs, body, legal);
     assert!(judgement.verdict == Verdict::Legal && judgement.liberties.names().contains(&liberty), "{judgement:?}");
     assert!(judge(contract, inputs, body, wrong).verdict.is_finding());
+    let all = Liberty::SWITCHABLE;
+    if Liberty::named(liberty).is_some_and(|liberty| all.contains(liberty)) {
+        assert!(judge(contract.without(all), inputs, body, legal).verdict.is_finding());
+    }
 }
 
 fn f32s<const N: usize>(values: [&str; N]) -> [String; N] {
@@ -204,4 +208,36 @@ proptest! {
             prop_assert!(!judgement.verdict.is_finding(), "{body} gave {result}");
         }
     }
+}
+
+#[test]
+fn a_signed_sum_must_wrap_but_may_be_compared_as_if_it_had_not() {
+    let [greatest, one] = ["2147483647", "1"].map(|number| format!("dense<{number}> : tensor<i32>"));
+    let sum = "%r = stablehlo.add %0, %1 : tensor<i32>";
+    assert_eq!(judge(&STABLEHLO, &[&greatest, &one], sum, &greatest).verdict, Verdict::Mismatch);
+
+    let grows = "%s = stablehlo.add %0, %1 : tensor<i32>
+                 %r = stablehlo.compare GT, %s, %0 : (tensor<i32>, tensor<i32>) -> !t";
+    let judgement = judge(&STABLEHLO, &[&greatest, &one], grows, "dense<true> : tensor<i1>");
+    assert!(!judgement.verdict.is_finding() && judgement.liberties.contains(Liberty::SignedOverflow), "{judgement:?}");
+    let strict = STABLEHLO.without(Liberty::SignedOverflow.into());
+    assert_eq!(judge(strict, &[&greatest, &one], grows, "dense<true> : tensor<i1>").verdict, Verdict::Mismatch);
+    assert_eq!(judge(&STABLEHLO, &[&one, &one], grows, "dense<false> : tensor<i1>").verdict, Verdict::Mismatch);
+}
+
+#[test]
+fn regrouped_factors_may_overflow_only_if_some_of_them_do() {
+    let body = "%q = stablehlo.divide %0, %1 : !t  %r = stablehlo.divide %q, %1 : !t";
+    let verdict = |inputs: [&str; 2]| {
+        let inputs = f32s(inputs);
+        judge(&STABLEHLO, &[&inputs[0], &inputs[1]], body, "dense<0.0> : tensor<f32>").verdict
+    };
+    assert_eq!([["1.0e30", "1.0e20"], ["1.0e30", "1.0e10"]].map(verdict), [Verdict::Unspecified, Verdict::Mismatch]);
+}
+
+#[test]
+fn a_truncating_cast_truncates_the_parts_of_a_complex_number() {
+    let body = r#"%r = "tf.Cast"(%0) {Truncate = true} : (tensor<complex<f64>>) -> !t"#;
+    let input = "dense<(-3.344315464117928, 2.0)> : tensor<complex<f64>>";
+    assert_eq!(judge(&TENSORFLOW, &[input], body, "dense<-3.3443153> : tensor<f32>").verdict, Verdict::Agree);
 }

@@ -8,7 +8,7 @@ mod op;
 mod token;
 mod types;
 
-use crate::{Dialects, Error, Function, Literal, Result, Unread, Value};
+use crate::{Dialects, Error, Function, Literal, Result, Type, Unread, Value};
 pub use op::OpBuilder;
 use rustc_hash::FxHashMap;
 use std::str::FromStr;
@@ -119,5 +119,13 @@ impl FromStr for Literal {
 
     fn from_str(text: &str) -> Result<Literal> {
         Parser::new(text, 1, None).whole(Parser::literal)
+    }
+}
+
+impl FromStr for Type {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Type> {
+        Parser::new(text, 1, None).whole(Parser::ty)
     }
 }

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import tensorflow as tf
+from tensorflow.python.eager import context
 from tensorflow.python.framework import op_def_registry
 
 Tensors = list[tf.Tensor]
@@ -48,7 +49,9 @@ def op(name: str, operands: Tensors, results: list[str], attributes: dict[str, A
     length, rest = (len(operands) - is_list.count(False)) // max(sum(is_list), 1), iter(operands)
     for parameter, takes_list in zip(parameters, is_list):
         arguments[parameter] = [next(rest) for _ in range(length)] if takes_list else next(rest)
-    return list(tf.nest.flatten(function(**arguments)))
+    if name == "VarHandleOp":
+        arguments["shared_name"] = context.anonymous_name()
+    return list(tf.nest.flatten(function(**arguments)))[: len(results)]
 
 
 def truth(x: tf.Tensor) -> tf.Tensor:

@@ -1,12 +1,20 @@
 """Answers Lockstep's requests with the functions of the driver that follows this text.
 
-A message is its length and then JSON. A request names a function and gives its arguments. A function that returns a
-function leaves it behind under the name `call`.
+A message is its length and then JSON. A request gives a limit of CPU seconds, a function's name and its arguments. A
+function that returns a function leaves it behind under the name `call`. A reply starts with the nanoseconds that went
+on reading and writing JSON. An empty request has no reply, and asks for a new process.
+
+Importing a compiler takes seconds. So this process only imports it, and the work is done in a forked copy, which is
+replaced at once when it dies.
 """
 
+import ctypes
 import json
 import os
+import signal
 import sys
+import time
+from multiprocessing.connection import Connection, Pipe
 from typing import Any
 
 # The pipes are moved before any library is loaded, so that what one prints or reads cannot touch them.
@@ -19,6 +27,7 @@ sys.path = [folder for folder in sys.path if folder]
 
 GREETING = b"\0lockstep\0"
 MAX_LOG = 1 << 16
+PR_SET_PDEATHSIG = 1
 
 
 def decode(value: dict[str, Any]) -> Any:
@@ -51,12 +60,56 @@ def answer(functions: dict[str, Any], name: str, arguments: list[Any]) -> dict[s
     return {"Ok": result}
 
 
+def framed(reply: bytes, nanoseconds: int = 0) -> bytes:
+    return len(reply).to_bytes(8, "little") + nanoseconds.to_bytes(8, "little") + reply
+
+
+def work(functions: dict[str, Any], channel: Connection) -> None:
+    while True:
+        request, started = channel.recv_bytes(), time.thread_time_ns()
+        seconds, name, arguments = json.loads(request, object_hook=decode)
+        called = time.thread_time_ns()
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        reply = answer(functions, name, arguments)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        returned = time.thread_time_ns()
+        text = json.dumps(reply, default=encode).encode()
+        channel.send_bytes(framed(text, called - started + time.thread_time_ns() - returned))
+
+
+class Fork:
+    def __init__(self, functions: dict[str, Any]) -> None:
+        self.channel, other_end = Pipe()
+        self.id = os.fork()
+        if self.id == 0:
+            try:
+                ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+                self.channel.close()
+                work(functions, other_end)
+            finally:
+                os._exit(1)
+        other_end.close()
+
+    def end(self) -> int:
+        """Gives the wait status. That of a process that is already dying stays as it is."""
+        os.kill(self.id, signal.SIGKILL)
+        return os.waitpid(self.id, 0)[1]
+
+
 def serve(functions: dict[str, Any]) -> None:
     REPLIES.write(GREETING)
     REPLIES.flush()
-    while length := int.from_bytes(REQUESTS.read(8), "little"):
-        name, arguments = json.loads(REQUESTS.read(length), object_hook=decode)
-        reply = json.dumps(answer(functions, name, arguments), default=encode).encode()
-        REPLIES.write(len(reply).to_bytes(8, "little"))
-        REPLIES.write(reply)
-        REPLIES.flush()
+    fork = None
+    while header := REQUESTS.read(8):
+        if request := REQUESTS.read(int.from_bytes(header, "little")):
+            fork = fork or Fork(functions)
+            try:
+                fork.channel.send_bytes(request)
+                reply = fork.channel.recv_bytes()
+            except (EOFError, ConnectionError):
+                reply, fork = framed(json.dumps({"Lost": fork.end()}).encode()), None
+            REPLIES.write(reply)
+            REPLIES.flush()
+        elif fork:
+            fork.end()
+            fork = None

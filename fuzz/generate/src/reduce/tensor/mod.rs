@@ -56,6 +56,8 @@ pub struct Plan {
     /// Those of this stage, once they have been listed.
     edits: Option<std::vec::IntoIter<Edit>>,
     focus: Focus,
+    /// The first result that is wrong.
+    wrong: Option<Value>,
     /// Whether the compiler gave results. Otherwise each success may cost a new process, and values seldom matter.
     has_results: bool,
 }
@@ -66,16 +68,21 @@ impl Plan {
         Plan { stage: self.stage, ..Plan::default() }
     }
 
+    pub fn has_fewest_ops(&self) -> bool {
+        self.stage > Stage::Ops
+    }
+
     pub fn aim(&mut self, trial: &Trial, actual: &Outcome) {
         self.has_results = true;
         let wrong = trial.first_wrong(0, actual);
+        self.wrong = wrong.map(|(result, _)| trial.program.entry().body.yielded()[result]);
         self.focus =
             wrong.map(|(result, at)| Focus::new(&trial.expected.values.columns[result].ty, at)).unwrap_or_default();
     }
 
     pub fn next(&mut self, trial: &Trial, observed: &[Option<Literal>], contract: &'static Contract) -> Option<Sample> {
         while has_tensors(&trial.program) {
-            let edits = self.edits.get_or_insert_with(|| self.stage.edits(&trial.program).into_iter());
+            let edits = self.edits.get_or_insert_with(|| self.stage.edits(&trial.program, self.wrong).into_iter());
             if let Some(sample) = edits.find_map(|edit| edit.apply(trial, observed, &self.focus, contract)) {
                 return Some(sample);
             }
@@ -89,7 +96,7 @@ impl Plan {
 
 impl Stage {
     /// The most promising come first.
-    fn edits(self, program: &Program) -> Vec<Edit> {
+    fn edits(self, program: &Program, wrong: Option<Value>) -> Vec<Edit> {
         let entry = program.entry();
         let statements = entry.body.statements().iter().enumerate();
         let (constants, computed): (Vec<_>, Vec<_>) = statements.partition(|(_, op)| op.as_any_constant().is_some());
@@ -97,7 +104,8 @@ impl Stage {
         let mut edits = Vec::new();
         match self {
             Stage::Ops => {
-                let alone = |depth| computed.iter().map(move |&(at, _)| Edit::Isolate(at, depth));
+                edits.extend(wrong.filter(|_| entry.results.len() > 1).map(Edit::Observe));
+                let alone = |depth| computed.iter().rev().map(move |&(at, _)| Edit::Isolate(at, depth));
                 edits.extend([1, 2, 3].into_iter().flat_map(alone));
                 edits.extend(computed.iter().flat_map(|(_, op)| &op.results).map(|&value| Edit::Observe(value)));
                 for (place, op) in places(program) {

@@ -43,6 +43,15 @@ pub const RECIPES: &[Recipe] = &[
     })
     .ranks(1, 4)
     .common(),
+    recipe(Layer, "chlo.ragged_dot", |w, x, _| {
+        let (shape, groups) = (w.shape(x), w.small_size());
+        let y = w.weights(&w.ty(x).with_shape(&[groups, shape[1], w.new_size()]))?;
+        let lengths = w.indices(&[groups], &Domain::below(shape[0] / groups + 1))?;
+        let numbers = "#chlo.ragged_dot<lhs_contracting_dimensions = [1], rhs_contracting_dimensions = [1], \
+                       lhs_ragged_dimensions = [0], rhs_group_dimensions = [0]>";
+        Some(computed(&[x, y, lengths]).special("ragged_dot_dimension_numbers", numbers.into()))
+    })
+    .rank(2),
     recipe(Layer, "tf.Einsum", einsum).ranks(1, 4),
     recipe(Layer, "hlo.cholesky", |w, x, _| Some(moved(&[dominant(w, x)?]).flag("lower", w.coin()))).rank(2),
     recipe(Layer, "hlo.triangular_solve", |w, x, _| {

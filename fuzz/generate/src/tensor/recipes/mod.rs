@@ -1,11 +1,13 @@
 //! For each op, a way to choose its other operands and its attributes, given its main operand.
 
+mod collectives;
 mod elementwise;
 mod indexing;
 mod layers;
 mod linear;
 mod movement;
 mod reductions;
+mod state;
 mod structure;
 
 use super::draft::Draft;
@@ -21,6 +23,8 @@ static FAMILIES: &[&[Recipe]] = &[
     layers::RECIPES,
     linear::RECIPES,
     structure::RECIPES,
+    state::RECIPES,
+    collectives::RECIPES,
 ];
 
 /// What an op is to an optimiser.
@@ -42,6 +46,8 @@ pub enum Kind {
     /// It makes a tensor without reading the elements of its main operand.
     Source,
     Control,
+    /// It takes several replicas, so a witness on one cannot run it.
+    Collective,
 }
 
 /// Takes the main operand and the op's name. Gives `None` if the operand does not suit.

@@ -4,11 +4,11 @@ use super::Kind::{Move, Source};
 use super::{Recipe, amounts, recipe, resized};
 use crate::tensor::cell::{I32, I64};
 use crate::tensor::dialect::Dialect::{Stablehlo, Tf, Tfl};
-use crate::tensor::draft::{Draft, moved};
+use crate::tensor::draft::{Draft, Given, moved};
 use crate::tensor::values::{Domain, NOTABLE, encode};
 use crate::tensor::writer::Writer;
 use itertools::Itertools;
-use lockstep_ir::{Attribute, Literal, Value};
+use lockstep_ir::{Attribute, Element, Literal, Type, Value};
 
 pub const RECIPES: &[Recipe] = &[
     recipe(Move, "hlo.reshape hlo.dynamic_reshape tf.Reshape tfl.reshape", reshape).common(),
@@ -141,6 +141,20 @@ pub const RECIPES: &[Recipe] = &[
     recipe(Source, "tf.ZerosLike tf.OnesLike tfl.zeros_like", |_, x, _| Some(moved(&[x]))),
     recipe(Source, "tf.Fill tfl.fill", |w, x, _| Some(moved(&[w.ints(&w.shape(x)), w.like(x, &[])?]))).common(),
     recipe(Source, "tf.Empty", |w, x, _| Some(moved(&[w.i32s(&w.shape(x))]).flag("init", true))),
+    recipe(Source, "chlo.constant", |w, x, _| {
+        let value = Attribute::Literal(w.probe.value(x).filter(|_| !w.is_quantized(x))?);
+        Some(moved(&[]).with("value", value).typed(w.ty(x)))
+    }),
+    recipe(Source, "hlo.rng", |w, x, _| {
+        let operands = [w.splat(&w.cell(x), 0.0), w.splat(&w.cell(x), 5.0), w.integers(I64, &[w.rank(x)], &w.shape(x))];
+        Some(moved(&operands).special("rng_distribution", "#stablehlo<rng_distribution UNIFORM>".into()))
+    }),
+    recipe(Source, "hlo.rng_bit_generator", |w, x, _| {
+        let state = w.operand(&Type::tensor(&[2], Element::UInt(64)), &Domain::Any)?;
+        let algorithm = format!("#stablehlo<rng_algorithm {}>", w.pick(&["THREE_FRY", "PHILOX"]));
+        let results = [state, x].map(|value| Given::Type(w.ty(value)));
+        w.element(x).is_unsigned().then(|| moved(&[state]).special("rng_algorithm", algorithm).results(results))
+    }),
     recipe(Source, "chlo.constant_like", |w, x, _| {
         let ty = w.ty(x).scalar();
         let value = Attribute::Literal(Literal::splat(&ty, encode(&ty, w.pick(&NOTABLE))));

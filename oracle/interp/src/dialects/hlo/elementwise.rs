@@ -114,7 +114,10 @@ pub const OPS: &[TensorOp] = &[
     }),
     pointwise("hlo.reduce_precision", "R -> R", |c| {
         require!(c.int("exponent_bits")? > 0 && c.int("mantissa_bits")? >= 0, "a format with an exponent");
-        Tensor::apply("kernel.reduce_precision", &[c.x(0)?], c.element()?, &c.op.attributes)
+        let (x, least) = (c.x(0)?, crate::kernel::format(c.element()?).min_normal());
+        // The specification rounds "the mantissa bits", which for a subnormal number are not its significant bits.
+        let is_subnormal = x.abs()?.lt(least)?.and(x.ne(0.0)?)?;
+        Tensor::apply("kernel.reduce_precision", &[x], c.element()?, &c.op.attributes)?.left_open_where(&is_subnormal)
     }),
     op("hlo.bitcast_convert tf.Bitcast tfl.bitcast", "T -> U", |c| {
         let bits = c.x(0)?.stored().bitcast(c.element().map(|_| c.declared(0).element())?)?;

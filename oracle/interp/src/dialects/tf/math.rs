@@ -73,7 +73,10 @@ pub const OPS: &[TensorOp] = &[
         condition.broadcast_in(x.shape(), &Vec::from_iter(0..condition.rank()))?.select(x, c.x(2)?)
     })
     .moves(),
-    broadcasting("tf.ClipByValue", "O O O -> O", |c| c.x(0)?.min(c.x(2)?)?.max(c.x(1)?)),
+    // Its documentation asks for bounds that are in order.
+    broadcasting("tf.ClipByValue", "O O O -> O", |c| {
+        c.x(0)?.min(c.x(2)?)?.max(c.x(1)?)?.left_open_where(&c.x(1)?.gt(c.x(2)?)?)
+    }),
     pointwise("tf.Cast", "T -> U", cast),
     pointwise("tf.Round", "O -> O", |c| if c.element()?.is_float() { c.x(0)?.round_even() } else { c.x(0).cloned() }),
     pointwise("tf.Reciprocal tf.Inv", "N -> N", |c| c.x(0)?.reciprocal()),
@@ -121,8 +124,19 @@ fn equality(c: &Call, relation: &str) -> Result<Tensor> {
 /// With `Truncate`, the bits that a narrower float has no room for are dropped instead of rounded.
 fn cast(c: &Call) -> Result<Tensor> {
     let (x, to) = (c.x(0)?, c.element()?);
+    match to {
+        Element::Complex(format) if c.flag("Truncate") => {
+            let [re, im] = [0, 1].map(|which| truncated(&x.part(which)?, Element::Float(format)));
+            re?.complex(&im?)
+        }
+        Element::Float(_) if c.flag("Truncate") => truncated(&x.part(0)?, to),
+        _ => x.convert(to),
+    }
+}
+
+fn truncated(x: &Tensor, to: Element) -> Result<Tensor> {
     match x.element().float().zip(to.float()) {
-        Some((from, narrow)) if c.flag("Truncate") && from.fraction_bits() > narrow.fraction_bits() => {
+        Some((from, narrow)) if from.fraction_bits() > narrow.fraction_bits() => {
             let (bits, dropped) =
                 (x.bitcast(Element::UInt(from.width()))?, f64::from(from.fraction_bits() - narrow.fraction_bits()));
             let cut = bits.shift_right_logical(dropped)?.shift_left(dropped)?.bitcast(x.element())?;

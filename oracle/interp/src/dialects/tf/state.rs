@@ -30,15 +30,18 @@ pub const OPS: &[TensorOp] = &[
     structure("tf.VariableShape", "_ -> i", |c| {
         read(c).and_then(|x| integers(c, &[x.rank()], &Vec::from_iter(x.shape().iter().map(|&size| size as i64))))
     }),
-    structure("tf.EmptyTensorList", "i i -> _", |c| new_list(c.x(0)?, Vec::new())),
-    structure("tf.TensorListReserve", "i i -> _", |c| new_list(c.x(0)?, vec![None; length(c.x(1)?.index()?)?])),
-    structure("tf.TensorListFromTensor", "_ i -> _", |c| new_list(c.x(1)?, rows(c.x(0)?)?)),
+    structure("tf.EmptyTensorList", "i i -> _", |c| new_list(c.x(0)?, Vec::new(), c.x(1)?.index()?.try_into().ok())),
+    structure("tf.TensorListReserve", "i i -> _", |c| new_list(c.x(0)?, vec![None; length(c.x(1)?.index()?)?], None)),
+    structure("tf.TensorListFromTensor", "_ i -> _", |c| new_list(c.x(1)?, rows(c.x(0)?)?, None)),
     structure("tf.TensorListLength", "_ -> i", |c| integers(c, &[], &[list(c)?.items.len() as i64])),
     structure("tf.TensorListElementShape", "_ -> i", |c| match &list(c)?.item_shape {
         Some(shape) => integers(c, &[shape.len()], shape),
         None => integers(c, &[], &[-1]),
     }),
     structure("tf.TensorListPushBack", "_ _ -> _", |c| {
+        if list(c).map(|list| list.capacity.is_some_and(|capacity| list.items.len() >= capacity))? {
+            return Err(OUT_OF_BOUNDS);
+        }
         changed(c, |items| c.slots().map(|mut operands| items.push(operands.pop())))
     }),
     structure("tf.TensorListPopBack", "_ i -> _ _", |c| {
@@ -97,9 +100,11 @@ fn rows(x: &Tensor) -> Result<Vec<Option<Slot>>> {
 }
 
 /// A scalar in place of a shape leaves the rank open.
-fn new_list(shape: &Tensor, items: Vec<Option<Slot>>) -> Result<Vec<Slot>> {
+fn new_list(shape: &Tensor, items: Vec<Option<Slot>>, capacity: Option<usize>) -> Result<Vec<Slot>> {
     shape.mode.spend(items.len())?;
-    Ok(vec![Slot::List(List { items, item_shape: (shape.rank() > 0).then(|| shape.indices()).transpose()? }.into())])
+    Ok(vec![Slot::List(
+        List { items, capacity, item_shape: (shape.rank() > 0).then(|| shape.indices()).transpose()? }.into(),
+    )])
 }
 
 fn list(c: &Call) -> Result<Rc<List>> {

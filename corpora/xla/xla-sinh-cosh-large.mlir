@@ -1,0 +1,8 @@
+// A inaccurate on xla/x86_64/host, version 0.10.2.
+// TARGET: xla/x86_64/host
+// INPUT: dense<666.0> : tensor<1xf64>
+// EXPECT: dense<8.691504350752523e288> : tensor<1xf64>
+func.func @main(%0: tensor<1xf64>) -> tensor<1xf64> {
+  %1 = "chlo.sinh"(%0) : (tensor<1xf64>) -> tensor<1xf64>
+  return %1 : tensor<1xf64>
+}
