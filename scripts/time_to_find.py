@@ -6,6 +6,7 @@ Arguments after `--` go to `lockstep fuzz`. Exits 1 if too few are found.
 """
 
 import argparse
+import contextlib
 import json
 import os
 import signal
@@ -16,17 +17,23 @@ import time
 from pathlib import Path
 
 
-def cpu_seconds(pid: int) -> tuple[float, float]:
-    """The CPU time of a process itself, and of its children that have ended."""
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    user, system, children_user, children_system = (int(ticks) / os.sysconf("SC_CLK_TCK") for ticks in fields[11:15])
-    return user + system, children_user + children_system
+def cpu_seconds(pid: int) -> float:
+    """The CPU time of a process and of its descendants, whether they have ended or not."""
+    parents, ticks = {}, {}
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            fields, process = path.read_text().rpartition(")")[2].split(), int(path.parent.name)
+            parents[process], ticks[process] = int(fields[1]), sum(map(int, fields[11:15]))
+    family = [pid]
+    for member in family:
+        family += [child for child, parent in parents.items() if parent == member]
+    return sum(ticks[member] for member in family) / os.sysconf("SC_CLK_TCK")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lockstep", default="target/release/lockstep", help="the executable")
-    parser.add_argument("--issues", required=True, help="IDs from corpora/known.toml, separated by commas")
+    parser.add_argument("--issues", required=True, help="IDs of known issues, separated by commas")
     parser.add_argument("--enough", type=int, help="stop after this many of them (default: all)")
     parser.add_argument("--out", help="keep the run in this folder")
     parser.add_argument("fuzz", nargs="*")
@@ -43,10 +50,9 @@ def main() -> int:
                 if record.get("id") not in wanted:
                     continue
                 wanted.remove(record["id"])
-                own, tools = cpu_seconds(campaign.pid)
                 print(
                     f"{record['id']:30} {record['target']:24} {time.monotonic() - started:5.0f} s"
-                    f" {own + tools:5.0f} CPU s, {own / (own + tools):.0%} of them Lockstep's own",
+                    f" {cpu_seconds(campaign.pid):5.0f} CPU s",
                     flush=True,
                 )
                 if len(wanted) == allowed_missing:

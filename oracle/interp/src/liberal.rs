@@ -193,7 +193,15 @@ impl Application<'_> {
         }
         // A subnormal number that is compared as zero may be passed on as it is.
         if ignoring_nan.is_some() && [0, format.sign()].iter().any(|&zero| result.contains(self.result, zero)) {
-            for value in [x, y].into_iter().flat_map(|set| self.subnormals(set, format)) {
+            let greatest = format.decode(format.encode(format.min_normal()) - 1);
+            let inner = |set: &Allowed| {
+                [-greatest, greatest]
+                    .into_iter()
+                    .filter(|&end| set.contains(self.result, format.encode(end)))
+                    .collect::<Vec<_>>()
+            };
+            let inner = [x, y].into_iter().filter(|_| contract.flushes(format)).flat_map(inner);
+            for value in [x, y].into_iter().flat_map(|set| self.subnormals(set, format)).chain(inner) {
                 result = result.union(Allowed::exactly(format.encode(value)), format, Liberty::Flushing);
             }
         }

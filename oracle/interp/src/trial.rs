@@ -2,14 +2,14 @@
 
 mod elements;
 
-use crate::allowed::{Allowed, Extent};
+use crate::allowed::{Allowed, Extent, Set};
 use crate::batch::Batch;
 use crate::machine::{Fate, Frame, Machine, Precision, Slot};
 use crate::run::{Refusal, Run, Runner, check_support};
 use crate::{Contract, Liberties, Liberty, Tally, Verdict};
 pub use elements::Measures;
 use itertools::Itertools;
-use lockstep_ir::{Column, Element, Literal, Outcome, Program, Results, Table, Trap};
+use lockstep_ir::{Column, Element, Literal, Outcome, Program, Results, Table, Trap, Type};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -103,10 +103,8 @@ impl Trial {
     /// Compares a compiler's results, one for each row of [`inputs`](Self::inputs).
     pub fn judge(&self, actual: &Results) -> Judgement {
         let per_row = self.expected.values.columns.len().max(1);
-        let types = |results: &Results| results.values.columns.iter().map(|column| column.ty.clone()).collect_vec();
         let both_return = |&row: &usize| self.expected.traps[row].is_none() && actual.traps[row].is_none();
-        let has_other_types = types(&self.expected) != types(actual);
-        if let Some(row) = (0..self.inputs.rows).find(|row| has_other_types && both_return(row)) {
+        if let Some(row) = (0..self.inputs.rows).find(both_return).filter(|&row| self.has_wrong_types(row, actual)) {
             let tally = Tally { wrong: (self.inputs.rows * per_row) as u64, ..Tally::default() };
             return Judgement { verdict: Verdict::Mismatch, row, tally, liberties: Liberties::default() };
         }
@@ -121,7 +119,7 @@ impl Trial {
                 (AllowedRow::Trap(expected), Some(trap)) if trap == *expected => Verdict::Agree,
                 (AllowedRow::Trap(_), _) if self.contract.may_skip_traps => Verdict::Unspecified,
                 (AllowedRow::Values(results), None) if results.is_empty() => Verdict::Agree,
-                (AllowedRow::Values(_), None) if has_other_types => Verdict::Unspecified,
+                (AllowedRow::Values(_), None) if self.has_other_type(result, actual) => Verdict::Unspecified,
                 (AllowedRow::Values(results), None) => {
                     let columns = [&self.expected, actual].map(|results| &results.values.columns[result]);
                     judge_value(&results[result], columns, row, &mut judgement.liberties)
@@ -134,6 +132,24 @@ impl Trial {
             }
         }
         judgement
+    }
+
+    fn has_other_type(&self, result: usize, actual: &Results) -> bool {
+        let [ours, theirs] =
+            [&self.expected, actual].map(|results| results.values.columns.get(result).map(|it| &it.ty));
+        ours != theirs
+    }
+
+    /// Scratch space, which may hold anything and has no declared shape, may have any shape too.
+    fn has_wrong_types(&self, row: usize, actual: &Results) -> bool {
+        let is_scratch = |result: usize| {
+            self.derive_allowed(&[row]);
+            let is_open = |sets: &Vec<Allowed>| sets.iter().all(|set| set.set == Set::Any);
+            matches!(self.program.entry().results.get(result), Some(Type::Dynamic(_)))
+                && matches!(&self.allowed.borrow()[&row], AllowedRow::Values(results) if is_open(&results[result]))
+        };
+        let count = self.expected.values.columns.len().max(actual.values.columns.len());
+        (0..count).any(|result| self.has_other_type(result, actual) && !(self.open[row] && is_scratch(result)))
     }
 
     /// The rows on which equal bits do not settle the matter.
@@ -196,7 +212,7 @@ impl Trial {
         match &self.allowed.borrow()[&row] {
             AllowedRow::Anything => Some("anything".into()),
             AllowedRow::Values(results) if results.iter().flatten().any(|set| set.single().is_none()) => {
-                let describe = |(sets, ty): (&Vec<Allowed>, &lockstep_ir::Type)| {
+                let describe = |(sets, ty): (&Vec<Allowed>, &Type)| {
                     let elements = sets.iter().map(|set| set.describe(ty.element())).join(", ");
                     if ty.is_scalar() { elements } else { format!("[{elements}]") }
                 };

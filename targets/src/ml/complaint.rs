@@ -110,11 +110,14 @@ impl Complaint {
     }
 }
 
-/// Drops the names of TensorFlow's nodes and functions, which differ from run to run.
+/// Drops the names of TensorFlow's nodes and functions and Python's stack, which differ from run to run.
 fn without_places(text: &str) -> String {
     match text.split_once("{{").and_then(|(before, rest)| Some((before, rest.split_once("}}")?.1))) {
         Some((before, after)) => format!("{before}{}", without_places(after.trim_start())),
-        None => text.split(" [Op:").next().unwrap_or_default().into(),
+        None => [" [Op:", " Stack trace for op definition"]
+            .iter()
+            .fold(text, |text, end| text.split(end).next().unwrap_or(text))
+            .into(),
     }
 }
 

@@ -72,7 +72,7 @@ const fn compiler(
 }
 
 static TF: Kit = Kit {
-    compiler: compiler("tf", &contract::TENSORFLOW, &["tf"], 48),
+    compiler: compiler("tf", &contract::TENSORFLOW, &["tf"], 96),
     variants: &[("x86_64", &["kernels", "grappler", "xla"])],
     builder: None,
     runner: &Driver {
@@ -89,7 +89,7 @@ static TF: Kit = Kit {
 const KERNEL_SETS: &[&str] = &["xnnpack", "optimized", "reference"];
 
 static LITERT: Kit = Kit {
-    compiler: compiler("litert", &contract::LITERT, &["tfl", "tf", "stablehlo"], 48),
+    compiler: compiler("litert", &contract::LITERT, &["tfl", "tf", "stablehlo"], 72),
     variants: &[("x86_64", KERNEL_SETS), ("aarch64", KERNEL_SETS)],
     builder: Some(&Driver {
         role: "converter",
@@ -126,7 +126,7 @@ static XLA: Kit = Kit {
 };
 
 static IREE: Kit = Kit {
-    compiler: compiler("iree", &contract::STABLEHLO, &["stablehlo"], 6),
+    compiler: compiler("iree", &contract::STABLEHLO, &["stablehlo"], 3),
     variants: &[("x86_64", &["host", "x86-64"]), ("aarch64", &["neoverse-n1"])],
     builder: Some(&Driver {
         role: "compiler",

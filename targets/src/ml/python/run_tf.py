@@ -1,5 +1,6 @@
 """Runs a function of TensorFlow's raw ops: eagerly, through Grappler, or through XLA."""
 
+import functools
 import inspect
 import math
 from collections.abc import Callable
@@ -27,31 +28,35 @@ def constant(dtype: str, shape: list[int], values: list[Any] | str) -> tf.Tensor
     return tf.constant(np.resize(flat, shape))
 
 
-def op(name: str, operands: Tensors, results: list[str], attributes: dict[str, Any]) -> Tensors:
-    """Applies a raw op. MLIR leaves out the attributes that the types of the results imply."""
+@functools.cache
+def describe(name: str) -> tuple[Any, list[str], dict[str, str]]:
+    """A raw op's definition, its parameters in Python, and the name there of each attribute that can be given."""
     definition = op_def_registry.get(name)
     if definition is None or not hasattr(tf.raw_ops, name):
         raise NotImplementedError(f"there is no raw op {name}")
-    function = getattr(tf.raw_ops, name)
-    parameters = list(inspect.signature(function).parameters)
-    inputs, arguments = definition.input_arg, dict(attributes)
-    for output, dtype in zip(definition.output_arg, results):
-        arguments |= {output.type_attr: tf.as_dtype(dtype), output.number_attr: len(results)}
-
+    parameters, inputs = list(inspect.signature(getattr(tf.raw_ops, name)).parameters), definition.input_arg
     # Python has other names for a few attributes, and infers those that the operands imply.
     inferred = {name for it in inputs for name in (it.type_attr, it.number_attr, it.type_list_attr)}
     declared = [it.name for it in definition.attr if it.name not in inferred]
     new_names = [name for name in parameters[len(inputs) :] if name not in declared]
     renamed = dict(zip([name for name in declared if name not in parameters], new_names))
-    arguments = {renamed.get(name, name): arguments[name] for name in declared if name in arguments}
+    return definition, parameters, {name: renamed.get(name, name) for name in declared}
 
-    is_list = [bool(it.number_attr or it.type_list_attr) for it in inputs]
+
+def op(name: str, operands: Tensors, results: list[str], attributes: dict[str, Any]) -> Tensors:
+    """Applies a raw op. MLIR leaves out the attributes that the types of the results imply."""
+    (definition, parameters, names), given = describe(name), dict(attributes)
+    for output, dtype in zip(definition.output_arg, results):
+        given |= {output.type_attr: tf.as_dtype(dtype), output.number_attr: len(results)}
+    if name == "VarHandleOp":
+        given["shared_name"] = context.anonymous_name()
+    arguments = {names[attribute]: value for attribute, value in given.items() if attribute in names}
+
+    is_list = [bool(it.number_attr or it.type_list_attr) for it in definition.input_arg]
     length, rest = (len(operands) - is_list.count(False)) // max(sum(is_list), 1), iter(operands)
     for parameter, takes_list in zip(parameters, is_list):
         arguments[parameter] = [next(rest) for _ in range(length)] if takes_list else next(rest)
-    if name == "VarHandleOp":
-        arguments["shared_name"] = context.anonymous_name()
-    return list(tf.nest.flatten(function(**arguments)))[: len(results)]
+    return list(tf.nest.flatten(getattr(tf.raw_ops, name)(**arguments)))[: len(results)]
 
 
 def truth(x: tf.Tensor) -> tf.Tensor:

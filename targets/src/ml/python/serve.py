@@ -9,6 +9,7 @@ replaced at once when it dies.
 """
 
 import ctypes
+import gc
 import json
 import os
 import signal
@@ -99,6 +100,8 @@ class Fork:
 def serve(functions: dict[str, Any]) -> None:
     REPLIES.write(GREETING)
     REPLIES.flush()
+    # The collector would otherwise go through all that was imported, and so copy it into each fork.
+    gc.freeze()
     fork = None
     while header := REQUESTS.read(8):
         if request := REQUESTS.read(int.from_bytes(header, "little")):

@@ -1,4 +1,4 @@
-//! The reduction of tensor programs. Each candidate costs a compilation, so the three stages are gone through once.
+//! The reduction of tensor programs. Each candidate costs a compilation, so the stages are gone through once.
 
 mod ops;
 mod shapes;
@@ -22,6 +22,8 @@ enum Stage {
     Ops,
     Shapes,
     Values,
+    /// Simpler values may have made more ops needless, as when a loop now fails in its first round.
+    OpsAgain,
 }
 
 /// A statement is an op of the entry function that is in no region, by its position.
@@ -86,7 +88,8 @@ impl Plan {
             if let Some(sample) = edits.find_map(|edit| edit.apply(trial, observed, &self.focus, contract)) {
                 return Some(sample);
             }
-            let mut later = [Stage::Shapes].into_iter().chain(self.has_results.then_some(Stage::Values));
+            let mut later =
+                [Stage::Shapes].into_iter().chain(self.has_results.then_some(Stage::Values)).chain([Stage::OpsAgain]);
             self.stage = later.find(|&stage| stage > self.stage)?;
             self.edits = None;
         }
@@ -103,7 +106,8 @@ impl Stage {
         let data = constants.iter().filter(|(_, op)| !is_setting(entry, op)).map(|&(at, _)| at);
         let mut edits = Vec::new();
         match self {
-            Stage::Ops => {
+            Stage::OpsAgain if program.size() <= 1 => {}
+            Stage::Ops | Stage::OpsAgain => {
                 edits.extend(wrong.filter(|_| entry.results.len() > 1).map(Edit::Observe));
                 let alone = |depth| computed.iter().rev().map(move |&(at, _)| Edit::Isolate(at, depth));
                 edits.extend([1, 2, 3].into_iter().flat_map(alone));
