@@ -4,6 +4,10 @@ use clap::Parser;
 use lockstep::commands::{Cli, Status};
 use std::process::ExitCode;
 
+/// Programs, sets and compilers make many small allocations, which are slow in glibc.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let for_bad_input = cli.code_for_bad_input();

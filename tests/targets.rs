@@ -1,5 +1,7 @@
 //! The real compilers, driven as a library: traps, faults that cost one case, expansions and reproducers.
 
+mod common;
+
 use itertools::Itertools;
 use lockstep_generate::{STEPS, Sweep, Vocabulary};
 use lockstep_interp::{Trial, Verdict, contract, parse, verify};
@@ -207,4 +209,17 @@ fn a_wast_reproducer_is_a_valid_module_and_an_assertion() {
     let assertion = "(assert_return (invoke \"main\" (i32.const 0xfd) (f32.const 0.5) (v128.const i64x2 0x200000001 0x400000003)) \
         (i32.const 0x9) (f32.const -0.5) (v128.const i64x2 0x400000002 0x800000006))";
     assert_eq!(text.lines().last(), Some(assertion));
+}
+
+#[test]
+fn a_fault_of_the_emulator_is_no_finding() {
+    let case = "// INPUT: 8589934592 : i64
+        func.func @main(%x: i64) -> i32 {
+          %low = arith.trunci %x : i64 to i32
+          %r = math.cttz %low : i32
+          return %r : i32
+        }";
+    let folder = common::Folder::new();
+    let output = folder.write("a.mlir", case).run(&["check", "--json", "a.mlir", "-t", "cranelift/riscv64/{g,gcbv}"]);
+    assert_eq!(output.exits(0).field("verdict")[1], "agree");
 }

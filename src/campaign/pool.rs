@@ -15,6 +15,12 @@ const BUILT_IN: [(&str, &str); 2] = [
 /// How many parents are drawn in search of one for the right architecture.
 const DRAWS: usize = 6;
 
+/// A rule needs no stored program if more than one in this many fresh programs fires it.
+const RARITY: usize = 4000;
+
+/// No program with more ops is stored. Its mutants get smaller, and take its place.
+const MAX_STORED_OPS: usize = 12;
+
 /// A program, and where it fires its rules.
 pub struct Witness {
     pub program: Program,
@@ -30,6 +36,8 @@ pub struct Pool {
     parents: Vec<Arc<Witness>>,
     /// For each rule, the smallest program that is known to fire it.
     smallest: BTreeMap<String, Arc<Witness>>,
+    /// For each target, how many programs were not mutants, and how many of those fired each rule.
+    fresh: HashMap<String, (usize, HashMap<String, usize>)>,
 }
 
 impl Pool {
@@ -50,14 +58,34 @@ impl Pool {
         Ok(Pool { parents: parents?, ..Pool::default() })
     }
 
-    /// The programs that are the smallest for some rule, and those that it began with for targets that were not `traced`.
+    /// The programs that are the smallest for some rare rule, and those that it began with for targets that were not `traced`.
     pub fn to_text(&self, traced: impl Fn(&str) -> bool) -> String {
         let untraced = self.parents.iter().filter(|witness| !traced(&witness.target));
         let write = |witness: &Arc<Witness>| {
             let (comments, targets) = (vec![format!("mode {}", witness.mode)], vec![witness.target.clone()]);
             Case { comments, targets, program: witness.program.clone(), ..Case::default() }.to_mlir(&Ops)
         };
-        self.smallest.values().chain(untraced).unique_by(|witness| Arc::as_ptr(witness)).map(write).join("// -----\n")
+        let is_common = |rule: &String| {
+            self.fresh.values().any(|(all, hits)| hits.get(rule).is_some_and(|&hits| hits > 1 && hits * RARITY > *all))
+        };
+        let rare = self.smallest.iter().filter(|(rule, it)| !is_common(rule) && it.program.size() <= MAX_STORED_OPS);
+        rare.map(|(_, witness)| witness)
+            .chain(untraced)
+            .unique_by(|witness| Arc::as_ptr(witness))
+            .map(write)
+            .join("// -----\n")
+    }
+
+    /// Notes what each of some programs that are not mutants fires on a target.
+    pub fn count(&mut self, target: &str, fired: &[Vec<String>]) {
+        let (all, hits) = self.fresh.entry(target.into()).or_default();
+        *all += fired.len();
+        fired
+            .iter()
+            .flatten()
+            .counts()
+            .into_iter()
+            .for_each(|(rule, count)| *hits.entry(rule.clone()).or_default() += count);
     }
 
     /// Notes what a program fires, and tells how many of the rules are new.

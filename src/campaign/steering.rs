@@ -2,7 +2,7 @@
 //! targets and strategies that have lately shown something new. What it runs therefore depends on timing too.
 
 use super::batch::Report;
-use super::family::Family;
+use super::family::{Family, Strategy};
 use super::pool::{Pool, Witness};
 use super::schedule::Batch;
 use anyhow::Context;
@@ -98,8 +98,12 @@ impl<'a> Steering<'a> {
     }
 }
 
-/// Offers some runs to a family's pool, and tells how many new rules they fire.
-pub fn trace(family: &Family, target: &dyn Target, runs: &[(&Trial, usize)]) -> anyhow::Result<usize> {
+/// Offers some runs of a batch to its family's pool, and tells how many new rules they fire.
+pub fn trace(
+    Batch { family, strategy, .. }: &Batch,
+    target: &dyn Target,
+    runs: &[(&Trial, usize)],
+) -> anyhow::Result<usize> {
     let jobs =
         runs.iter().map(|&(trial, mode)| Job { program: &trial.program, inputs: &trial.inputs, mode }).collect_vec();
     let offer = |(job, rules): (&Job, Vec<String>)| {
@@ -107,7 +111,11 @@ pub fn trace(family: &Family, target: &dyn Target, runs: &[(&Trial, usize)]) -> 
             || Arc::new(Witness { program: job.program.clone(), target: target.name().into(), mode: job.mode });
         family.pool().offer(rules, job.program.size(), witness)
     };
-    Ok(jobs.iter().zip(target.rules_fired(&jobs)?).map(offer).sum())
+    let fired = target.rules_fired(&jobs)?;
+    if *strategy != Some(Strategy::Mutant) {
+        family.pool().count(target.name(), &fired);
+    }
+    Ok(jobs.iter().zip(fired).map(offer).sum())
 }
 
 fn file(family: &Family, folder: &Path) -> PathBuf {

@@ -1,8 +1,11 @@
 //! Runs a static Linux executable, natively or under qemu-user.
 
+use crate::Failure;
 use anyhow::Context;
+use lockstep_ir::{Function, Program, Type};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
 /// How executables of one architecture are started on this machine.
 #[derive(Clone, Debug)]
@@ -26,6 +29,21 @@ impl Launcher {
         Ok(Launcher::Emulated { qemu, cpu })
     }
 
+    /// Refuses a program that may have an instruction that this emulator gets wrong. Before 8.0, qemu's `ctzw` counts on
+    /// into the upper half of a RISC-V register. Only code that may use the Zbb extension has that instruction.
+    pub fn admit(&self, program: &Program, has_zbb: bool) -> Result<(), Failure> {
+        static IS_OLD: OnceLock<bool> = OnceLock::new();
+        let Launcher::Emulated { qemu, .. } = self else { return Ok(()) };
+        let counts_a_word = |function: &Function| {
+            function.body.walk().any(|op| op.name == "math.cttz" && function[op.operands[0]] == Type::int(32))
+        };
+        let is_old = || major_version(qemu).is_some_and(|major| major < 8);
+        if has_zbb && program.functions.iter().any(counts_a_word) && *IS_OLD.get_or_init(is_old) {
+            return Err(Failure::Unsupported("this qemu gets `ctzw` wrong; use qemu 8 or later".into()));
+        }
+        Ok(())
+    }
+
     /// The environment is empty, so that neither `QEMU_*` nor a runtime's settings can change a result.
     pub fn command(&self, executable: &Path) -> Command {
         let (program, arguments): (&Path, &[&str]) = match self {
@@ -39,4 +57,9 @@ impl Launcher {
         command.env_clear();
         command
     }
+}
+
+fn major_version(qemu: &Path) -> Option<u32> {
+    let banner = String::from_utf8(Command::new(qemu).arg("--version").output().ok()?.stdout).ok()?;
+    banner.split_once("version ")?.1.split('.').next()?.parse().ok()
 }

@@ -92,7 +92,7 @@ pub struct Compiler {
 }
 
 /// One program to compile in one mode, and the inputs to run it on.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Job<'a> {
     /// A verified program.
     pub program: &'a Program,

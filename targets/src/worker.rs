@@ -4,6 +4,7 @@ use crate::guard::{Together, split_on_failure};
 use crate::process::Process;
 use crate::{Execution, Isolation, Job, Sessions, catalog, meter, wire};
 use anyhow::Context;
+use itertools::Itertools;
 use lockstep_ir::{Program, Table};
 use serde::{Deserialize, Serialize};
 use std::io::{Read, Write};
@@ -14,7 +15,7 @@ use std::time::Duration;
 const LENGTH_SIZE: usize = 8;
 
 /// Small enough that a hang is found quickly, large enough to share a module's costs.
-const JOBS_PER_REQUEST: usize = 64;
+const JOBS_PER_REQUEST: usize = 128;
 
 const CPU_LIMIT: Duration = Duration::from_secs(5);
 
@@ -28,11 +29,13 @@ struct Response {
 pub(crate) struct Worker {
     executable: PathBuf,
     process: Option<Process>,
+    /// The programs and inputs that the process has. One target after another gets the same ones.
+    sent: Vec<u8>,
 }
 
 impl Worker {
     pub fn new(executable: &Path) -> Worker {
-        Worker { executable: executable.into(), process: None }
+        Worker { executable: executable.into(), process: None, sent: Vec::new() }
     }
 
     pub fn run(&mut self, target: &str, jobs: &[Job]) -> anyhow::Result<Vec<Execution>> {
@@ -46,9 +49,16 @@ impl Worker {
     fn request(&mut self, target: &str, jobs: &[Job]) -> anyhow::Result<Together> {
         let mut process = match self.process.take() {
             Some(process) => process,
-            None => Process::spawn(Command::new(&self.executable).arg("worker"))?,
+            None => {
+                self.sent.clear();
+                Process::spawn(Command::new(&self.executable).arg("worker"))?
+            }
         };
-        let response = process.send(&frame(&(target, jobs))?).and_then(|()| {
+        let cases = jobs.iter().map(|job| (job.program, job.inputs)).collect_vec();
+        let cases = postcard::to_extend(&cases, Vec::with_capacity(self.sent.len()))?;
+        let is_new = std::mem::replace(&mut self.sent, cases) != self.sent;
+        let (modes, cases) = (jobs.iter().map(|job| job.mode).collect_vec(), if is_new { &self.sent[..] } else { &[] });
+        let response = process.send(&frame(&(target, modes), cases)?).and_then(|()| {
             let length = wire::read_number(&process.receive(LENGTH_SIZE, CPU_LIMIT)?);
             process.receive(length as usize, CPU_LIMIT)
         });
@@ -61,8 +71,9 @@ impl Worker {
     }
 }
 
-fn frame(message: &impl Serialize) -> postcard::Result<Vec<u8>> {
+fn frame(message: &impl Serialize, rest: &[u8]) -> postcard::Result<Vec<u8>> {
     let mut bytes = postcard::to_extend(message, vec![0; LENGTH_SIZE])?;
+    bytes.extend(rest);
     let length = (bytes.len() - LENGTH_SIZE) as u64;
     bytes[..LENGTH_SIZE].copy_from_slice(&length.to_le_bytes());
     Ok(bytes)
@@ -72,17 +83,20 @@ fn frame(message: &impl Serialize) -> postcard::Result<Vec<u8>> {
 pub fn serve() -> anyhow::Result<()> {
     let (targets, mut sessions) = (catalog::all(&Default::default()), Sessions::new(&Isolation::None));
     let (mut input, mut output, mut length) = (std::io::stdin().lock(), std::io::stdout().lock(), [0; LENGTH_SIZE]);
-    let mut reported = Duration::ZERO;
+    let (mut cases, mut reported) = (Vec::<(Program, Table)>::new(), Duration::ZERO);
     while input.read_exact(&mut length).is_ok() {
         let mut request = Vec::new();
         input.by_ref().take(u64::from_le_bytes(length)).read_to_end(&mut request)?;
-        let (name, jobs): (&str, Vec<(Program, Table, usize)>) = postcard::from_bytes(&request)?;
-        let jobs: Vec<_> = jobs.iter().map(|(program, inputs, mode)| Job { program, inputs, mode: *mode }).collect();
+        let ((name, modes), rest): ((&str, Vec<usize>), _) = postcard::take_from_bytes(&request)?;
+        if !rest.is_empty() {
+            cases = postcard::from_bytes(rest)?;
+        }
+        let jobs = cases.iter().zip(modes).map(|((program, inputs), mode)| Job { program, inputs, mode }).collect_vec();
         let entry = targets.iter().find(|entry| entry.target.name() == name).context("no such target")?;
         let executions = sessions.run(&*entry.target, &jobs).map_err(|error| format!("{error:#}"));
         let (under_test, before) = (meter::UNDER_TEST.take(), std::mem::replace(&mut reported, meter::own_time()));
         let overhead = (reported - before).saturating_sub(under_test);
-        output.write_all(&frame(&Response { executions, under_test, overhead })?)?;
+        output.write_all(&frame(&Response { executions, under_test, overhead }, &[])?)?;
         output.flush()?;
     }
     Ok(())

@@ -100,7 +100,9 @@ impl Terms {
     /// Whether some order of the factors could overflow or underflow on the way.
     pub fn may_leave_range(&self, format: Float) -> bool {
         let growth = libm::exp(self.roundings * unit_roundoff(format));
-        self.extremes[0] < format.min_normal() * growth || self.extremes[1] * growth > format.max_finite()
+        // The factors may be reciprocals, and a product of the divisors themselves underflows first.
+        let greatest = format.max_finite().min(1.0 / format.min_normal());
+        self.extremes[0] < format.min_normal() * growth || self.extremes[1] * growth > greatest
     }
 
     fn magnitude(&self) -> f64 {
@@ -142,6 +144,12 @@ impl Terms {
         } else {
             Terms { roundings: self.roundings + 1.0, quantum: 0.0, ..self }
         }
+    }
+
+    /// A reciprocal, whose factors are those of its divisor turned over.
+    pub fn inverting(self, divisor: &Terms) -> Terms {
+        let [least, greatest] = divisor.extremes;
+        Terms { extremes: [self.extremes[0].min(1.0 / greatest), self.extremes[1].max(1.0 / least)], ..self }
     }
 
     /// The terms of a product of two sums, multiplied out.

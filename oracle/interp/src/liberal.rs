@@ -7,8 +7,8 @@ use crate::sets::{Application, Operands};
 use crate::{Contract, Liberty};
 use lockstep_ir::{Element, Float};
 
-/// The error allowed to a product with `rsqrt` that stands for a quotient by a square root.
-const RECIPROCAL_ROOT_ULPS: u32 = 4;
+/// The error allowed to a formula that stands for a quotient by a square root, or for a product of two.
+const ROOT_ULPS: u32 = 4;
 
 impl Contract {
     /// Whether any of the liberties of this file applies.
@@ -216,13 +216,15 @@ impl Application<'_> {
                 Liberty::Reciprocal,
             );
         }
-        // `1 / y` may be an estimate, and `x / sqrt(y)` a product with a reciprocal root.
-        let is_reciprocal = x.single().is_some_and(|bits| format.decode(bits) == 1.0);
-        if fusion == Fusion::Quotient && y.liberties.contains(Liberty::Reciprocal) {
-            result = estimated(result, format, RECIPROCAL_ROOT_ULPS);
-        } else if fusion == Fusion::Quotient && is_reciprocal {
-            result = estimated(result, format, contract.estimate_ulps);
-        }
+        // `1 / y` may be an estimate, `x / sqrt(y)` a product with a reciprocal root, and a root's square its operand.
+        let is_root = |set: &Allowed| set.liberties.contains(Liberty::Reciprocal);
+        let ulps = match fusion {
+            Fusion::Quotient if is_root(y) => ROOT_ULPS,
+            Fusion::Product if is_root(x) && is_root(y) => ROOT_ULPS,
+            Fusion::Quotient if x.single().is_some_and(|bits| format.decode(bits) == 1.0) => contract.estimate_ulps,
+            _ => 0,
+        };
+        result = estimated(result, format, ulps);
         // A library function and a sum may become another function, as in `expm1`.
         let is_sum = matches!(fusion, Fusion::Sum | Fusion::Difference);
         if is_sum && contract.reassociates && [x, y].iter().any(|set| set.liberties.contains(Liberty::Accuracy)) {
@@ -234,7 +236,7 @@ impl Application<'_> {
             Fusion::Sum => of(x).plus(of(y)),
             Fusion::Difference => of(x).plus(of(y).negated()),
             Fusion::Product => of(x).times(of(y), format),
-            Fusion::Quotient => of(x).times(of(&reciprocal()).rounded_before(), format),
+            Fusion::Quotient => of(x).times(of(&reciprocal()).inverting(&of(y)).rounded_before(), format),
             Fusion::None | Fusion::Negation => return result,
         };
         let mut regrouped = terms.allowed(format, contract);
@@ -244,7 +246,8 @@ impl Application<'_> {
             let regrouped = if may_leave_range { Allowed::any(Liberty::Open.into()) } else { regrouped };
             result = result.union(regrouped, format, Liberty::Reassociation);
         }
-        Allowed { terms, ..result }
+        // The terms know nothing of an estimate's error.
+        Allowed { terms: terms.filter(|_| ulps == 0), ..result }
     }
 
     /// Whether a function that is not monotone everywhere is so on a range, apart from at -1, 0 and 1.

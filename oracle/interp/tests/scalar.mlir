@@ -98,3 +98,18 @@ func.func @main(%x: f64, %z: complex<f64>, %w: complex<f64>) -> (f64, complex<f6
   %c = complex.div %z, %w : complex<f64>
   return %a, %b, %c : f64, complex<f64>, complex<f64>
 }
+
+// -----
+
+// INPUT: 10.0 : f64
+// EXPECT: 3 : i32
+// INPUT: 5.0e-324 : f64
+// EXPECT: -1074 : i32
+// INPUT: 0.0 : f64
+// EXPECT: -2147483648 : i32
+// INPUT: 0x7FF8000000000000 : f64
+// EXPECT: 2147483647 : i32
+func.func @main(%x: f64) -> i32 {
+  %r = "lockstep.ilogb"(%x) : (f64) -> i32
+  return %r : i32
+}

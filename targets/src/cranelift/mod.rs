@@ -80,6 +80,7 @@ impl Target for Cranelift {
         let mut session = Running {
             arch,
             has_vectors: arch.name != "riscv64" || level.flags.contains(&"has_v"),
+            has_zbb: level.flags.contains(&"has_zbb"),
             isas: MODES.iter().map(|mode| arch.isa(level, mode)).try_collect()?,
             plain: arch.plain_isa(level)?,
             library: arch.plain_isa(&arch.levels[0])?,
@@ -119,6 +120,7 @@ impl Target for Cranelift {
 struct Running {
     arch: &'static Arch,
     has_vectors: bool,
+    has_zbb: bool,
     /// One for each mode.
     isas: Vec<OwnedTargetIsa>,
     plain: OwnedTargetIsa,
@@ -148,6 +150,7 @@ impl Running {
     }
 
     fn compile(&mut self, job: Job) -> Result<Image, Failure> {
+        self.runner.launcher.admit(job.program, self.has_zbb)?;
         let functions = lower::lower(job.program, self.arch, &MODES[job.mode])?;
         if !self.has_vectors
             && functions.iter().any(|f| f.dfg.values().any(|value| f.dfg.value_type(value).is_vector()))

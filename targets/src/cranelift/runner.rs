@@ -26,7 +26,7 @@ const PROGRAMS_PER_PROCESS: usize = 1000;
 const PAGE: usize = 0x1_0000;
 
 pub struct Runner {
-    launcher: Launcher,
+    pub launcher: Launcher,
     /// In memory, so that nothing is left behind however Lockstep ends.
     executable: File,
     process: Option<Process>,

@@ -68,6 +68,7 @@ fn template(function: &Function, op: &Op, minor: u32) -> Option<String> {
         }
         ("fma", Element::Float(Float::F64)) if minor >= FMA_SINCE => "math.FMA({0}, {1}, {2})",
         ("ldexp", _) => "math.Ldexp({0}, int(int16({1})))",
+        ("ilogb", _) => "uint32(math.Ilogb({0}))",
         ("significand", Element::Float(Float::F64)) => {
             "func(x float64) float64 { f, _ := math.Frexp(x); return f }({0})"
         }

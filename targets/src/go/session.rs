@@ -45,6 +45,7 @@ impl Session for Running {
 impl Running {
     fn run_together(&self, folder: &Path, jobs: &[Job]) -> anyhow::Result<Together> {
         let source = |(index, job): (usize, &Job)| {
+            self.launcher.admit(job.program, ["rva22u64", "rva23u64"].contains(&self.variant.level))?;
             write(job.program, &format!("f{index}"), Spelling::numbered(job.mode), self.toolchain.minor())
         };
         let sources = jobs.iter().enumerate().map(source).collect_vec();

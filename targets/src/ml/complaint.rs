@@ -65,6 +65,7 @@ const LACKS: &[&str] = &[
     "failed to export flatbuffer",
     "failed to prepare",
     "was not true",
+    "is only defined for",
     "didn't find op for builtin opcode",
     "unresolved custom op",
     // IREE has no library for most functions of f64.

@@ -13,7 +13,7 @@ use lockstep_ir::{Region, Value};
 /// How many ops are tried for one step, since some do not suit the operand.
 const TRIES: usize = 4;
 
-const MAX_RESULTS: usize = 10;
+const MAX_RESULTS: usize = 16;
 
 /// How often an op is of each kind.
 const KINDS: [(usize, Kind); 12] = [
@@ -79,12 +79,14 @@ impl<'a> Writer<'a> {
         let mut last = None;
         // Long tensors are slow to judge, and their witness cannot tell what stays decided.
         let steps = if self.habits.extent == Extent::Long { 1 } else { self.between(1, self.vocabulary.max_steps) };
+        // Long chains give optimisers more to do, but only an op on a new input gets the numbers that were chosen for it.
+        let chain_percent = self.pick(&[75, 20, 45]);
         for _ in 0..steps {
             if self.one_in(5) {
                 self.habits.cells.rotate_left(1);
             }
             let x = if self.one_in(4) { self.pick_any(self.scope.iter().copied()) } else { last };
-            last = self.step(&swarm, x.filter(|_| !self.one_in(4))).or(last);
+            last = self.step(&swarm, x.filter(|_| self.percent(chain_percent))).or(last);
         }
         let returned = self.results();
         self.finish(&returned)

@@ -9,6 +9,10 @@ const SCALES: Signature = Signature::generic("f64 and i16, giving f64", |site| {
     site.operands == [&Type::float(Float::F64), &Type::int(16)] && site.results == &site.operands[..1]
 });
 
+const MEASURES: Signature = Signature::generic("f64, giving i32", |site| {
+    site.operands == [&Type::float(Float::F64)] && site.results == [&Type::int(32)]
+});
+
 macro_rules! unary {
     ($name:literal, $function:expr) => {
         OpDef::new($name, FLOAT_UNARY, &[|k| k.floats(|[x]| $function(x))]).approximate()
@@ -54,6 +58,7 @@ pub const OPS: &[OpDef] = &[
     OpDef::new("lockstep.remainder", FLOAT_BINARY, &[|k| k.floats(|[x, y]| libm::remainder(x, y))]),
     OpDef::new("lockstep.dim", FLOAT_BINARY, &[|k| k.floats(|[x, y]| if x - y <= 0.0 { 0.0 } else { x - y })]),
     OpDef::new("lockstep.logb", FLOAT_UNARY, &[|k| k.floats(|[x]| exponent(x))]),
+    OpDef::new("lockstep.ilogb", MEASURES, &[|k| k.bits(|[x]| whole_exponent(Float::F64.decode(x)) as u128)]),
     OpDef::new("lockstep.significand", FLOAT_UNARY, &[|k| k.floats(|[x]| libm::frexp(x).0)]),
     OpDef::new("lockstep.fraction", FLOAT_UNARY, &[|k| k.floats(|[x]| libm::copysign(x - libm::trunc(x), x))]),
     OpDef::new("lockstep.ldexp", SCALES, &[|k| k.bits(|[x, n]| libm::ldexp(Float::F64.decode(x), (n as i16).into()))]),
@@ -79,6 +84,11 @@ fn exponent(x: f64) -> f64 {
         magnitude if magnitude.is_finite() => (libm::frexp(x).1 - 1).into(),
         magnitude => magnitude,
     }
+}
+
+/// Zero has the least `i32`, and an infinity or a NaN the greatest.
+fn whole_exponent(x: f64) -> i32 {
+    if x.is_nan() { i32::MAX } else { exponent(x) as i32 }
 }
 
 fn least(x: f64, y: f64) -> f64 {

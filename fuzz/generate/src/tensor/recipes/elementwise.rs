@@ -115,7 +115,7 @@ pub const RECIPES: &[Recipe] = &[
     recipe(
         Arithmetic,
         "tf.ReluGrad tf.Relu6Grad tf.EluGrad tf.SeluGrad tf.SoftsignGrad tf.SigmoidGrad tf.TanhGrad tf.SqrtGrad
-        tf.RsqrtGrad",
+        tf.RsqrtGrad tf.SoftplusGrad",
         |w, x, _| Some(moved(&[x, w.like(x, &w.shape(x))?])),
     ),
     recipe(Arithmetic, "tf.LeakyReluGrad", |w, x, _| {

@@ -87,7 +87,10 @@ pub const OPS: &[TensorOp] = &[
     unary!("chlo.erfc tf.Erfc", "math.erfc"),
     unary!("chlo.erf_inv tf.Erfinv", "kernel.erf_inv"),
     unary!("chlo.lgamma tf.Lgamma", "kernel.lgamma"),
-    unary!("chlo.digamma tf.Digamma", "kernel.digamma"),
+    // At its pole, libraries give NaN or an infinity.
+    pointwise("chlo.digamma tf.Digamma", "R -> R", |c| {
+        Tensor::float_function("kernel.digamma", &c.from(0)?)?.left_open_where(&c.x(0)?.eq(0.0)?)
+    }),
     unary!("tf.BesselI0e", "kernel.bessel_i0e"),
     unary!("chlo.bessel_i1e tf.BesselI1e", "kernel.bessel_i1e"),
     broadcasting("chlo.next_after tf.NextAfter", "R R -> R", |c| {

@@ -19,10 +19,8 @@ pub const OPS: &[TensorOp] = &[
     pointwise("tf.Softplus", "R -> R", |c| Tensor::float_function("kernel.softplus", &c.from(0)?)),
     pointwise("tf.Softsign", "R -> R", |c| c.x(0)?.div(c.x(0)?.abs()?.add(1.0)?)),
     // Each gradient takes the one that comes in, and then the activation's operand or result.
-    pointwise("tf.ReluGrad", "O O -> O", |c| c.x(1)?.gt(0.0)?.convert(c.element()?)?.mul(c.x(0)?)),
-    pointwise("tf.Relu6Grad", "O O -> O", |c| {
-        c.x(1)?.gt(0.0)?.and(c.x(1)?.lt(6.0)?)?.convert(c.element()?)?.mul(c.x(0)?)
-    }),
+    pointwise("tf.ReluGrad", "O O -> O", |c| masked(c.x(0)?, &c.x(1)?.gt(0.0)?)),
+    pointwise("tf.Relu6Grad", "O O -> O", |c| masked(c.x(0)?, &c.x(1)?.gt(0.0)?.and(c.x(1)?.lt(6.0)?)?)),
     pointwise("tf.LeakyReluGrad", "R R -> R", |c| {
         c.x(1)?.gt(0.0)?.select(c.x(0)?, c.x(0)?.mul(c.real_or("alpha", 0.2))?)
     }),
@@ -32,6 +30,7 @@ pub const OPS: &[TensorOp] = &[
         c.x(1)?.lt(0.0)?.select(&c.x(1)?.add(SELU_LIMIT)?, SELU_SCALE)?.mul(c.x(0)?)?.left_open_where(&c.x(1)?.eq(0.0)?)
     })
     .formula(),
+    pointwise("tf.SoftplusGrad", "R R -> R", |c| c.x(0)?.mul(c.x(1)?.logistic()?)).formula(),
     pointwise("tf.SoftsignGrad", "R R -> R", |c| c.x(0)?.div(c.x(1)?.abs()?.add(1.0)?.square()?)).formula(),
     op("tf.Softmax", "R -> R", |c| softmax(c.x(0)?)),
     op("tf.LogSoftmax tfl.log_softmax", "R -> R", |c| log_softmax(c.x(0)?)),
@@ -68,6 +67,12 @@ pub const OPS: &[TensorOp] = &[
 /// The axis of the channels.
 fn channels(c: &Call) -> Result<usize> {
     c.x(0)?.axis(if c.keyword_or("data_format", "NHWC").starts_with("NC") { 1 } else { -1 })
+}
+
+/// A gradient where it passes, and zero elsewhere. Some kernels multiply and some select, which differs if it is not finite.
+fn masked(gradient: &Tensor, passes: &Tensor) -> Result<Tensor> {
+    let product = passes.convert(gradient.element())?.mul(gradient)?;
+    product.left_open_where(&product.ne(&product)?.and(passes.not()?)?)
 }
 
 /// Kernels compute `exp(x) - 1`, whose error near zero is that of `exp`.

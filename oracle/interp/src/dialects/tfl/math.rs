@@ -27,7 +27,11 @@ pub const OPS: &[TensorOp] = &[
         .integer(|c| leaky(c, &c.x(0)?.centred()?, c.real_or("alpha", 0.0))),
     broadcasting("tfl.prelu", "R R -> R", |c| c.x(0)?.ge(0.0)?.select(c.x(0)?, c.x(0)?.mul(c.x(1)?)?))
         .integer(|c| leaky(c, &c.x(0)?.centred()?.mul(c.x(1)?.centred()?)?, scale(c.x(1)?.ty())?)),
-    pointwise("tfl.hard_swish", "R -> R", |c| c.x(0)?.mul(c.x(0)?.add(3.0)?.clamp(0.0, 6.0)?)?.div(6.0)),
+    pointwise("tfl.hard_swish", "R -> R", |c| {
+        // Kernels may divide by 6 before they add, so the sum has the error of a rounded term.
+        let (x, format) = (c.x(0)?, crate::kernel::format(c.x(0)?.element()));
+        x.mul(x.map_sets(|set| crate::liberal::estimated(set.clone(), format, 2)).add(3.0)?.clamp(0.0, 6.0)?)?.div(6.0)
+    }),
     pointwise("tfl.gelu", "R -> R", |c| {
         let x = c.x(0)?;
         let curve = match c.flag("approximate") {

@@ -1,0 +1,106 @@
+#!/usr/bin/env python3
+"""Writes the tables of docs/findings.md from a gate's run folder, which has a finding for each known issue.
+
+Each Go program and Python script is run, to confirm the finding without Lockstep. `go` must be on the PATH.
+"""
+
+import argparse
+import json
+import re
+import subprocess
+import tomllib
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+PAGE, MARK = ROOT / "docs/findings.md", "<!-- scripts/list_findings.py writes the rest. -->\n"
+COMPILERS = {
+    "go": "Go",
+    "cranelift": "Cranelift",
+    "wasmtime": "Wasmtime",
+    "tf": "TensorFlow",
+    "litert": "LiteRT",
+    "xla": "XLA",
+    "iree": "IREE",
+}
+HEADING = "| Defect | Versions | Targets | Program | Input | Got | Want | Reproducer | Upstream |\n" + "|---" * 9 + "|\n"
+WIDTH = 60
+
+Json = dict[str, Any]
+
+
+def code(text: str, width: int = WIDTH) -> str:
+    short = text if len(text) <= width else text[: width - 1] + "…"
+    return "`" + short.replace("|", "\\|").replace("`", "'") + "`" if text else ""
+
+
+def one_line(finding: Json) -> str:
+    """The program as one expression without attributes, or the ops that it needs if it has regions or calls."""
+    signature, *lines = [line for line in finding["case"].splitlines() if "%" in line]
+    parameters = re.findall(r"(%\w+): (\w+(?:<[^%]*>)?)", signature.partition("->")[0])
+    terms = {name: letter for (name, _), letter in zip(parameters, "xyzuvwabcdefgh")}
+    for line in lines:
+        op = re.match(r'\s*(%\w+) = "?\w+\.(\w+)"?(.*)', line)
+        if line.split()[0] == "return" and finding["case"].count("func.func") == 1:
+            types = ", ".join(dict.fromkeys(re.sub(r"^tensor<(\d+x)*(.*)>$", r"\2", ty) for _, ty in parameters))
+            types = re.sub(r"!quant.uniform<(\w+)[^>]*>", r"q\1", types)
+            return ", ".join(terms.get(name, "…") for name in re.findall(r"%\w+", line)) + f" on {types}" * bool(types)
+        if not op or line.endswith("{"):
+            break
+        constant = re.search(r"dense<(.*?)> :", op[3]) or re.match(r" ([^ %]+)", op[3])
+        predicate = re.match(r" (\w+),", op[3])
+        operands = ", ".join(terms.get(name, "…") for name in re.findall(r"%\w+", op[3]))
+        is_constant = constant and "const" in op[2].lower() and not operands
+        terms[op[1]] = constant[1] if constant and is_constant else f"{predicate[1] if predicate else op[2]}({operands})"
+    return " ".join(op.partition(".")[2] for op in finding["cause"] if "." in op)
+
+
+def confirm(folder: Path, finding: Json) -> str:
+    reproducer = finding.get("reproducer")
+    if not reproducer or reproducer["file_name"] not in ("main.go", "reproduce.py"):
+        return "not run"
+    run = subprocess.run(["sh", "-c", reproducer["command"]], cwd=folder, capture_output=True, text=True, check=False)
+    shows_it = "message" in finding or re.search("WRONG|want|Error", run.stdout + run.stderr)
+    if run.returncode == 0 or not shows_it:
+        return "passes"
+    return "fails under qemu" if "qemu" in reproducer["command"] else "fails"
+
+
+def row(issue: Json, folder: Path, finding: Json) -> str:
+    def shown(field: str) -> str:
+        return code(", ".join(value["value"] for value in finding.get(field, [])), 40)
+
+    compiler = finding["target"].split("/")[0]
+    version = finding["compiler_version"].split()[0]
+    targets = ", ".join(dict.fromkeys(target.split("/")[1 + (compiler == "tf")] for target in finding["failing"]))
+    link = issue.get("link")
+    cells = [
+        f"[{issue['id']}](../corpora/{compiler}/{issue['id']}.mlir)",
+        f"{issue['since']} to {version}" if "since" in issue else version,
+        targets,
+        code(one_line(finding), 80),
+        shown("input"),
+        shown("actual") or finding["verdict"],
+        shown("expected"),
+        confirm(folder, finding) + ("; rule blamed" if finding.get("blame", {}).get("rules") else ""),
+        f"[{link.rpartition('/')[2].partition('#')[0]}]({link})" if link else "no report found",
+    ]
+    return f"| {' | '.join(cells)} |\n"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("run", type=Path)
+    run, rows = parser.parse_args().run, dict.fromkeys(COMPILERS, "")
+    lists = [path for path in sorted(ROOT.glob("corpora/known*.toml")) if path.stem != "known-rules"]
+    for issue in (issue for path in lists for issue in tomllib.loads(path.read_text())["issue"]):
+        folder = run / "findings" / issue["id"]
+        if folder.exists():
+            finding = json.loads((folder / "finding.json").read_text())
+            rows[finding["target"].split("/")[0]] += row(issue, folder, finding)
+    tables = [f"\n## {COMPILERS[compiler]}\n\n{HEADING}{text}" for compiler, text in rows.items() if text]
+    PAGE.write_text(PAGE.read_text().partition(MARK)[0] + MARK + "".join(tables))
+
+
+if __name__ == "__main__":
+    main()
