@@ -23,7 +23,9 @@ COMPILERS = {
     "xla": "XLA",
     "iree": "IREE",
 }
-HEADING = "| Defect | Versions | Targets | Program | Input | Got | Want | Reproducer | Upstream |\n" + "|---" * 9 + "|\n"
+HEADING = (
+    "| Defect | Versions | Targets | Program | Input | Got | Want | Reproducer | Upstream |\n" + "|---" * 9 + "|\n"
+)
 WIDTH = 60
 
 Json = dict[str, Any]
@@ -51,7 +53,9 @@ def one_line(finding: Json) -> str:
         predicate = re.match(r" (\w+),", op[3])
         operands = ", ".join(terms.get(name, "…") for name in re.findall(r"%\w+", op[3]))
         is_constant = constant and "const" in op[2].lower() and not operands
-        terms[op[1]] = constant[1] if constant and is_constant else f"{predicate[1] if predicate else op[2]}({operands})"
+        terms[op[1]] = (
+            constant[1] if constant and is_constant else f"{predicate[1] if predicate else op[2]}({operands})"
+        )
     return " ".join(op.partition(".")[2] for op in finding["cause"] if "." in op)
 
 

@@ -28,6 +28,12 @@ impl Comparison {
     }
 
     fn measured_if(trial: &Trial, mode: usize, execution: Execution, is_measured: bool) -> Comparison {
+        let execution = execution.map_err(|failure| match failure {
+            Failure::Timeout if trial.may_not_end() => {
+                Failure::Unsupported("it did not finish, but the contract leaves the rounds of a loop open".into())
+            }
+            failure => failure,
+        });
         let judgement = match &execution {
             Ok(results) => trial.judge(results),
             Err(failure) => Judgement {

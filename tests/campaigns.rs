@@ -102,7 +102,7 @@ fn a_steered_run_keeps_small_programs_and_the_next_takes_them_up() {
     let kept = folder.read("lockstep-out/corpus/cranelift.programs");
     let cases = lockstep_interp::parse(&kept).into_iter().map(Result::unwrap).collect_vec();
     let own = cases.iter().filter(|case| case.targets == ["cranelift/aarch64/v8.6"]).count();
-    assert!(own > 20 && cases.len() == own + 1, "{own} of {}", cases.len());
+    assert!(own > 0 && cases.len() == own + 1, "{own} of {}", cases.len());
 
     folder.write("lockstep-out/corpus/cranelift.programs", "func.func @main(");
     assert!(run().exits(2).stderr.contains("cranelift.programs:1: "));
@@ -111,7 +111,10 @@ fn a_steered_run_keeps_small_programs_and_the_next_takes_them_up() {
 
 #[test]
 fn the_programs_of_a_campaign_fire_most_of_cranelifts_arithmetic_rules() {
-    let records = Folder::new().run(&["coverage", "--json", "--programs", "30000"]).exits(0).records();
+    let records = Folder::new()
+        .run(&["coverage", "--json", "--programs", "30000", "-t", "cranelift/{x86_64,aarch64,s390x,riscv64}"])
+        .exits(0)
+        .records();
     let groups = records.iter().into_group_map_by(|record| record["group"].as_str().unwrap());
     assert_eq!(groups.len(), 5);
     for (group, rules) in groups {

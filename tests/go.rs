@@ -240,3 +240,25 @@ fn no_product_is_fused_through_an_expanded_minimum() {
         folder.write("a.mlir", text).run(&["check", "--json", "--goroot", &pinned(), "-t", "go/ppc64le", "a.mlir"]);
     assert_eq!(output.exits(0).field("verdict"), ["agree"]);
 }
+
+#[test]
+fn a_loop_from_an_open_value_may_run_on() {
+    use lockstep::compare::Comparison;
+    use lockstep_interp::{Trial, Verdict, contract};
+    let case = "func.func @main(%x: f64) -> i64 {
+          %start = arith.fptosi %x : f64 to i64
+          %one = arith.constant 1 : i64
+          %r = scf.for %i = %start to %one step %one iter_args(%a = %start) -> (i64) : i64 {
+            %next = arith.muli %a, %a : i64
+            scf.yield %next : i64
+          }
+          return %r : i64
+        }";
+    let case = lockstep_interp::parse(case).remove(0).unwrap();
+    let verdict = |input: &str| {
+        let inputs = lockstep_ir::Table::from_rows(case.program.entry().parameters(), &[[input.parse().unwrap()]]);
+        let trial = Trial::new(case.program.clone(), inputs, &contract::GO, 100).unwrap();
+        Comparison::new(&trial, 0, Err(lockstep_targets::Failure::Timeout)).verdict()
+    };
+    assert_eq!(["1.0e30 : f64", "-3.0 : f64"].map(verdict), [Verdict::Unsupported, Verdict::Timeout]);
+}

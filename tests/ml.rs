@@ -108,7 +108,7 @@ fn the_sweep_measures_errors_and_tells_known_findings_from_new() {
 #[test]
 fn generated_lists_variables_and_collectives_run() {
     let kinds = [
-        ("tf/*", "tf.{TensorListStack,ReadVariableOp}", 6),
+        ("tf/x86_64/{kernels,grappler}", "tf.{TensorListStack,ReadVariableOp}", 4),
         ("litert/x86_64/reference", "tfl.read_variable", 1),
         ("xla/x86_64", "stablehlo.{all_*,reduce_scatter,collective_permute}", 5),
     ];

@@ -64,7 +64,7 @@ fn a_bad_list_is_refused_with_the_cause() {
         ("version = 1", "version = 2", "reads version 1"),
         ("narrow-shift", "../up", "names a folder"),
         ("ops = [", "# [", "hide every bug"),
-        ("max_ops", "most", "line 12"),
+        ("max_ops", "most", "line 13"),
     ];
     for (old, new, cause) in edits {
         let error = format!("{:#}", KnownIssues::parse(&LIST.replacen(old, new, 1), "list").unwrap_err());

@@ -1,4 +1,4 @@
-//! Systematic coverage, which chance would leave gaps in: every op alone, every 8-bit op on every input, and
+//! Systematic coverage, which chance would leave gaps in: every op alone, every 8-bit op on every input, regular shuffles, and
 //! multiplication, division and remainder by each of many constants.
 
 use crate::Sample;
@@ -10,12 +10,15 @@ use lockstep_ir::{Attributes, Element, Type};
 const BY_CONSTANTS: [&str; 5] = ["arith.muli", "arith.divsi", "arith.divui", "arith.remsi", "arith.remui"];
 const CONSTANTS_PER_PROGRAM: usize = 8;
 
+const DRAWS: usize = 4000;
+const MIN_REPEATS: usize = 4;
+
 /// A prime above any sweep's length. Stepping by it visits every item once, and mixes their kinds.
 const STRIDE: u64 = 1_000_003;
 
 struct Item {
     form: Form,
-    predicate: Option<Attributes>,
+    attributes: Option<Attributes>,
     constants: Vec<u128>,
 }
 
@@ -28,10 +31,13 @@ impl Sweep {
         let mut items = Vec::new();
         for form in &vocabulary.forms {
             let item =
-                |predicate, constants: &[u128]| Item { form: form.clone(), predicate, constants: constants.into() };
+                |attributes, constants: &[u128]| Item { form: form.clone(), attributes, constants: constants.into() };
             items.extend(
                 form.predicates().into_iter().map(Some).pad_using(1, |_| None).map(|predicate| item(predicate, &[])),
             );
+            if form.name == "vector.shuffle" && form.operands[0].count() == 16 {
+                items.extend(regular_attributes(form).map(|mask| item(Some(mask), &[])));
+            }
             if BY_CONSTANTS.contains(&form.name) && form.operands[0].is_scalar() {
                 items.extend(
                     factors(form.operands[0].element())
@@ -49,7 +55,7 @@ impl Sweep {
             vocabulary
                 .big_forms
                 .iter()
-                .map(|form| Item { form: form.clone(), predicate: None, constants: Vec::new() })
+                .map(|form| Item { form: form.clone(), attributes: None, constants: Vec::new() })
                 .collect(),
         )
     }
@@ -73,11 +79,19 @@ impl Sweep {
     /// The program at a position; any run of [`programs`](Self::programs) positions has each once. The seed picks the
     /// inputs that are not exhaustive.
     pub fn sample(&self, position: u64, seed: u64) -> Sample {
-        let Item { form, predicate, constants } = self.item(position);
-        let attributes = predicate.clone().unwrap_or_else(|| form.attributes(&mut fastrand::Rng::with_seed(seed)));
+        let Item { form, attributes, constants } = self.item(position);
+        let attributes = attributes.clone().unwrap_or_else(|| form.attributes(&mut fastrand::Rng::with_seed(seed)));
         let program = form.alone(&attributes, constants);
         Sample { inputs: thorough_inputs(&program, seed), program }
     }
+}
+
+/// Those that the generator draws again and again, which it does only if they follow a pattern.
+fn regular_attributes(form: &Form) -> impl Iterator<Item = Attributes> {
+    let mut rng = fastrand::Rng::with_seed(0);
+    let drawn = (0..DRAWS).map(|_| form.attributes(&mut rng)).collect_vec();
+    let counts = drawn.iter().cloned().counts();
+    drawn.into_iter().unique().filter(move |attributes| counts[attributes] >= MIN_REPEATS)
 }
 
 /// Small numbers, and the neighbours of powers of 2 and of 10, with both signs. That is all of them for 8 bits.

@@ -79,9 +79,7 @@ impl Terms {
             if is_flushed(high) { high.max(0.0) } else { high.min(max) },
         );
         let quantum = if low == high { quantum(low) } else { 0.0 };
-        let (least, greatest) = (low.abs().min(high.abs()), low.abs().max(high.abs()));
         Terms {
-            extremes: [if least == 0.0 { 1.0 } else { least.min(1.0) }, greatest.max(1.0)],
             range: [low, high],
             reach: [(-low).max(0.0), high.max(0.0)],
             quantum,
@@ -90,6 +88,7 @@ impl Terms {
             liberties,
             ..Terms::NONE
         }
+        .whole()
     }
 
     /// Whether this is more than one plain product.
@@ -97,12 +96,16 @@ impl Terms {
         self.additions > 0.0 || self.roundings > 1.0
     }
 
-    /// Whether some order of the factors could overflow or underflow on the way.
-    pub fn may_leave_range(&self, format: Float) -> bool {
-        let growth = libm::exp(self.roundings * unit_roundoff(format));
-        // The factors may be reciprocals, and a product of the divisors themselves underflows first.
-        let greatest = format.max_finite().min(1.0 / format.min_normal());
-        self.extremes[0] < format.min_normal() * growth || self.extremes[1] * growth > greatest
+    /// Whether some order of the factors could overflow or underflow on the way, if rounding grows them by this much.
+    pub fn may_leave_range(&self, format: Float, growth: f64) -> bool {
+        self.extremes[0] < format.min_normal() * growth || self.extremes[1] * growth > format.max_finite()
+    }
+
+    /// The same as one factor, which is not taken apart.
+    fn whole(self) -> Terms {
+        let [low, high] = self.range.map(f64::abs);
+        let least = Some(low.min(high)).filter(|&least| least > 0.0).unwrap_or(1.0);
+        Terms { extremes: [least.min(1.0), low.max(high).max(1.0)], ..self }
     }
 
     fn magnitude(&self) -> f64 {
@@ -149,7 +152,11 @@ impl Terms {
     /// A reciprocal, whose factors are those of its divisor turned over.
     pub fn inverting(self, divisor: &Terms) -> Terms {
         let [least, greatest] = divisor.extremes;
-        Terms { extremes: [self.extremes[0].min(1.0 / greatest), self.extremes[1].max(1.0 / least)], ..self }
+        // A product of small divisors underflows while its reciprocal is still 4 times short of overflowing.
+        let largest = if least < 1.0 { 4.0 / least } else { 1.0 };
+        let extremes = [self.extremes[0].min(1.0 / greatest), self.extremes[1].max(largest)];
+        let quantum = if divisor.roundings > 0.0 { 0.0 } else { self.quantum };
+        Terms { extremes, quantum, roundings: self.roundings + divisor.roundings, ..self }
     }
 
     /// The terms of a product of two sums, multiplied out.
@@ -246,11 +253,11 @@ impl std::iter::Sum for Terms {
 /// Every result that some order of a product can give; anything, if one could overflow or underflow on the way.
 pub fn product<'a>(factors: impl Iterator<Item = &'a Allowed>, format: Float, contract: &Contract) -> Allowed {
     let one = Terms::of(&Allowed::exactly(format.encode(1.0)), format, contract);
-    let all = factors.fold(one, |product, factor| product.times(Terms::of(factor, format, contract), format));
-    if all.may_leave_range(format) {
+    let all = factors.fold(one, |product, factor| product.times(Terms::of(factor, format, contract).whole(), format));
+    let growth = libm::exp(all.roundings * unit_roundoff(format));
+    if all.may_leave_range(format, growth) {
         return Allowed::any(all.liberties | Liberty::Order);
     }
-    let growth = libm::exp(all.roundings * unit_roundoff(format));
     Terms { roundings: all.roundings * growth, underflows: 0.0, ..all }.allowed(format, contract)
 }
 

@@ -75,6 +75,10 @@ impl Application<'_> {
         if let Some(terms) = operand.terms.as_ref().filter(|_| self.meaning.approximate) {
             read = read.union(terms.allowed(format, self.contract), format, Liberty::Reassociation);
         }
+        // So may a function and a square root: `log(sqrt(x))` becomes `log(x) / 2`.
+        if self.meaning.approximate && self.contract.reassociates && operand.liberties.contains(Liberty::Reciprocal) {
+            read = estimated(read, format, 1);
+        }
         // A narrow value that was never rounded lies between those that it might have been rounded to.
         if let Some((low, high)) =
             read.bounds(format).filter(|&(low, high)| self.contract.keeps_excess(format) && low < high)
@@ -241,8 +245,10 @@ impl Application<'_> {
         };
         let mut regrouped = terms.allowed(format, contract);
         let terms = regrouped.terms.take();
-        if [x, y].iter().flat_map(|set| &set.terms).any(|terms| !is_sum || contract.factors || terms.is_compound()) {
-            let may_leave_range = !is_sum && terms.as_ref().is_some_and(|terms| terms.may_leave_range(format));
+        // A plain product goes into a sum by being fused, if its factors are known.
+        let is_fused = |set: &Allowed, terms: &Terms| is_sum && !terms.is_compound() && !set.products.is_empty();
+        if [x, y].iter().any(|set| set.terms.as_ref().is_some_and(|terms| contract.factors || !is_fused(set, terms))) {
+            let may_leave_range = !is_sum && terms.as_ref().is_some_and(|terms| terms.may_leave_range(format, 1.0));
             let regrouped = if may_leave_range { Allowed::any(Liberty::Open.into()) } else { regrouped };
             result = result.union(regrouped, format, Liberty::Reassociation);
         }

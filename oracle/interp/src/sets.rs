@@ -229,9 +229,8 @@ impl Application<'_> {
         if result.bounds(format).is_none() || has_special_operand && result.single().is_some_and(is_special_result) {
             return result;
         }
-        if let Some((x, y)) =
-            operands[0].single().zip(result.single()).map(|(x, y)| (format.decode(x), format.decode(y)))
-        {
+        if let Some(([least, greatest], [low, high])) = operands[0].ends(format).zip(result.ends(format)) {
+            let x = least.abs().max(greatest.abs());
             // These cross zero as the difference of terms near 1, so their error there is absolute.
             let crosses =
                 matches!(self.name, "kernel.lgamma" | "kernel.digamma") || self.name == "kernel.polygamma" && x == 0.0;
@@ -240,9 +239,11 @@ impl Application<'_> {
             } else {
                 0.0
             };
-            let error = absolute + ops::library::angle_error(self.name, x, y, self.contract.angle_ulps);
-            let [low, high] = [y - error, y + error].map(|end| format.rank(format.encode(end)));
-            result = if error > 0.0 { result.spanning(format, (low, high)) } else { result };
+            let error = |y| absolute + ops::library::angle_error(self.name, x, y, self.contract.angle_ulps);
+            let ends = [low - error(low), high + error(high)];
+            if error(low) > 0.0 && !ends.iter().any(|end| end.is_nan()) {
+                result = result.spanning(format, ends.map(|end| format.rank(format.encode(end))).into());
+            }
         }
         if budget.operand_ulps > 0 && operand == self.result {
             // The order of a derivative has to stay whole.

@@ -9,7 +9,7 @@ use crate::run::{Refusal, Run, Runner, check_support};
 use crate::{Contract, Liberties, Liberty, Tally, Verdict};
 pub use elements::Measures;
 use itertools::Itertools;
-use lockstep_ir::{Column, Element, Literal, Outcome, Program, Results, Table, Trap, Type};
+use lockstep_ir::{Column, Element, Literal, Op, Outcome, Program, Results, Table, Trap, Type};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -185,6 +185,15 @@ impl Trial {
                 _ => AllowedRow::Anything,
             };
             allowed.insert(row, outcome);
+        }
+    }
+
+    /// Whether a loop may rightly run on and on, because on some row its test depends on a value that the contract leaves open.
+    pub fn may_not_end(&self) -> bool {
+        let is_loop = |op: &Op| ["while", "While", "scf.for"].iter().any(|part| op.name.contains(part));
+        self.program.ops().any(is_loop) && {
+            self.derive_allowed(&(0..self.inputs.rows).collect_vec());
+            self.allowed.borrow().values().any(|row| matches!(row, AllowedRow::Anything))
         }
     }
 

@@ -9,7 +9,7 @@ use lockstep_ir::{Element, Value};
 use rustc_hash::FxHashMap;
 
 /// In postfix. `x`, `y` and `z` are tensors, `c` and `d` constants, and `?` stands for any word of one operand.
-const FORMULAS: [&str; 52] = [
+const FORMULAS: [&str; 54] = [
     // Identities, and constants that can be brought together.
     "x 0 add",
     "0 x sub",
@@ -26,6 +26,8 @@ const FORMULAS: [&str; 52] = [
     "x c add d mul",
     "x c mul d add",
     "x c div",
+    "x c quot",
+    "x x c quot c mul sub",
     "x c rem",
     "x c rem c rem",
     "x 2 pow",
@@ -95,6 +97,7 @@ const WORDS: [(usize, &[Word]); 5] = [
             ("sub", ["Sub", "sub", "subtract"]),
             ("mul", ["Mul", "mul", "multiply"]),
             ("div", ["RealDiv", "div", "divide"]),
+            ("quot", ["FloorDiv", "floor_div", "divide"]),
             ("rem", ["FloorMod", "floor_mod", "remainder"]),
             ("pow", ["Pow", "pow", "power"]),
             ("max", ["Maximum", "maximum", "maximum"]),

@@ -241,3 +241,16 @@ fn a_truncating_cast_truncates_the_parts_of_a_complex_number() {
     let input = "dense<(-3.344315464117928, 2.0)> : tensor<complex<f64>>";
     assert_eq!(judge(&TENSORFLOW, &[input], body, "dense<-3.3443153> : tensor<f32>").verdict, Verdict::Agree);
 }
+
+#[test]
+fn an_estimate_and_the_product_of_a_dot_keep_their_liberties_in_a_sum() {
+    let one = "dense<1.0> : tensor<f32>";
+    let sum = r#"%e = "tf.Reciprocal"(%0) : (!t) -> !t  %r = "tf.AddN"(%e, %e) : (!t, !t) -> !t"#;
+    assert_eq!(judge(&TENSORFLOW, &[one], sum, "dense<1.9999999> : tensor<f32>").verdict, Verdict::Legal);
+
+    let dot = "%p = stablehlo.dot_general %0, %1, contracting_dims = [] x [] : (!t, !t) -> !t
+               %r = stablehlo.add %p, %2 : !t";
+    let inputs = f32s(["-0.18788202", "3.0", "0.5"]);
+    let verdict = |claim| judge(&STABLEHLO, &inputs.each_ref().map(String::as_str), dot, &f32s([claim])[0]).verdict;
+    assert_eq!(["-0.06364606", "-0.063647"].map(verdict), [Verdict::Legal, Verdict::Mismatch]);
+}

@@ -124,7 +124,8 @@ impl Stage {
                 for (place, op) in places(program).into_iter().filter(|(_, op)| is_free(op)) {
                     edits.extend((0..op.operands.len()).map(|at| Edit::Forward(place, at)));
                 }
-                edits.extend(computed.iter().map(|&(at, _)| Edit::Fold(at)));
+                // If the last op's result fails as a constant too, that is another fault.
+                edits.extend(computed.iter().filter(|_| computed.len() > 1).map(|&(at, _)| Edit::Fold(at)));
                 edits.extend(data.map(Edit::Cut));
             }
             Stage::Shapes => edits.extend(Crop::all(entry).into_iter().map(Edit::Crop).chain([Edit::Squeeze])),

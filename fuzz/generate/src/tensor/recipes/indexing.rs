@@ -2,7 +2,7 @@
 
 use super::Kind::Index;
 use super::{Recipe, recipe};
-use crate::tensor::cell::{I32, I64};
+use crate::tensor::cell::I64;
 use crate::tensor::dialect::Dialect;
 use crate::tensor::draft::{Draft, moved};
 use crate::tensor::values::Domain;
@@ -153,7 +153,7 @@ fn block(w: &Writer, x: Value) -> Vec<usize> {
 /// `stablehlo` takes indices of any integer type.
 fn index_type(w: &Writer) -> Element {
     let others = [Element::UInt(32), Element::Int(8), Element::UInt(8), Element::Int(16), Element::UInt(64)];
-    if w.one_in(4) { w.pick(&others) } else { w.pick(&[I32, I64]) }
+    if w.one_in(4) { w.pick(&others) } else { w.habits.index }
 }
 
 /// Where a block starts: a scalar for each axis, or one vector.

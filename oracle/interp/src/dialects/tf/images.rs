@@ -1,6 +1,8 @@
 //! Ops that resize images, or trade places for depth or batch.
 
 use super::shape::{paddings, zero};
+use crate::Liberty;
+use crate::allowed::Allowed;
 use crate::dialects::{Call, TensorOp, op};
 use crate::tensor::{Result, Tensor, product, require};
 use itertools::Itertools;
@@ -46,6 +48,14 @@ pub const OPS: &[TensorOp] = &[
                 c.mode
                     .reals(&[size], Element::Float(Float::F32), |index| (place(index) - place(index).floor()).into())?,
             );
+            // A weight is what is left of a place, which kernels round in their own ways.
+            let error = 2.0 * f64::from(f32::EPSILON) * x.shape()[axis] as f64;
+            let weights = weights.map_sets(|set| match set.ends(Float::F32) {
+                Some([weight, _]) if weight > 0.0 => {
+                    Allowed::range(Float::F32, [weight - error, weight + error], Liberty::Accuracy.into())
+                }
+                _ => set.clone(),
+            });
             high?.sub(&low)?.mul(weights.convert(x.element())?.along(&low, axis)?)?.add(&low)
         })
     })

@@ -1,0 +1,8 @@
+// A inaccurate on iree/x86_64/host, version 3.14.0.
+// TARGET: iree/x86_64/host
+// INPUT: dense<(-3.4028235e38, 3.4028235e38)> : tensor<1xcomplex<f32>>
+// EXPECT: dense<(-0.70710677, 0.70710677)> : tensor<1xcomplex<f32>>
+func.func @main(%0: tensor<1xcomplex<f32>>) -> tensor<1xcomplex<f32>> {
+  %1 = "stablehlo.sign"(%0) : (tensor<1xcomplex<f32>>) -> tensor<1xcomplex<f32>>
+  return %1 : tensor<1xcomplex<f32>>
+}
