@@ -9,6 +9,7 @@ pub mod books;
 pub mod campaign;
 pub mod commands;
 pub mod compare;
+mod files;
 pub mod harness;
 pub mod ledger;
 pub mod lowering;

@@ -1,7 +1,7 @@
 //! The work on one batch: generate, compare, reduce.
 
 use super::schedule::Batch;
-use super::steering;
+use super::tracing;
 use crate::compare::{Comparison, compare, random_mode};
 use crate::triage::{Reduced, reduce};
 use itertools::Itertools;
@@ -80,7 +80,7 @@ pub fn run(
         }
         let checked =
             runs.iter().zip(&comparisons).filter(|(_, it)| it.actual.is_ok()).map(|(run, _)| *run).collect_vec();
-        let new_rules = if batch.strategy.is_some() { steering::trace(batch, target, &checked)? } else { 0 };
+        let new_rules = if batch.strategy.is_some() { tracing::trace(batch, target, &checked)? } else { 0 };
         reports.push(Report {
             target: position,
             verdicts: comparisons.iter().map(Comparison::verdict).collect(),

@@ -7,24 +7,24 @@ mod family;
 mod pool;
 mod schedule;
 mod steering;
+mod tracing;
 
 use crate::books::{Books, versions};
 use batch::{Claims, Report};
 use clerk::Clerk;
 use family::Family;
-use lockstep_generate::Sample;
 use lockstep_reports::{Finding, KnownIssues, Plan, Run, Shard, Summary};
 use lockstep_targets::catalog::Entry;
-use lockstep_targets::{Isolation, Job, Sessions};
-use rayon::prelude::*;
+use lockstep_targets::{Isolation, Sessions};
 use schedule::Batch;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 use steering::Steering;
+pub use tracing::rules_fired;
 
 /// Compilers recurse over their input, and so does the reference.
 pub const STACK_SIZE: usize = 64 << 20;
@@ -98,7 +98,7 @@ impl Campaign<'_> {
             let batches = Mutex::new(batches.skip_while(|it| it.index < first).zip(0..));
             return self.work(books, tell, || locked(&batches).next(), |_, _, _| {});
         };
-        families.iter().try_for_each(|family| steering::load(family, self.targets, folder))?;
+        families.iter().try_for_each(|family| tracing::load(family, self.targets, folder))?;
         let steering = Mutex::new(Steering::new(&families, self.seed, first));
         let next = || {
             let batch = locked(&steering).next();
@@ -106,7 +106,7 @@ impl Campaign<'_> {
             Some((batch, turn))
         };
         self.work(books, tell, next, |batch, reports, time| locked(&steering).learn(batch, reports, time))?;
-        families.iter().try_for_each(|family| steering::store(family, self.targets, folder))
+        families.iter().try_for_each(|family| tracing::store(family, self.targets, folder))
     }
 
     /// `next` gives each batch with its turn to be filed, and `learn` hears what came of it and how long it took.
@@ -156,27 +156,6 @@ impl Campaign<'_> {
 
 fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().expect("no thread panics while it holds the lock")
-}
-
-/// The names of the rules that fire in the first programs of a campaign, on targets that can tell. Nothing is run.
-pub fn rules_fired(targets: &[Entry], seed: u64, programs: u64) -> anyhow::Result<HashSet<String>> {
-    let families = Family::all(targets);
-    let trace = |batch: Batch| {
-        let samples: Vec<_> = batch.numbers.clone().map(|number| batch.sample(number)).collect();
-        let mut fired = HashSet::new();
-        for &position in batch.targets {
-            let target = &*targets[position].target;
-            let jobs = samples.iter().map(|(Sample { program, inputs }, random)| Job {
-                program,
-                inputs,
-                mode: batch::mode(target, position, *random),
-            });
-            fired.extend(target.rules_fired(&jobs.collect::<Vec<_>>())?.into_iter().flatten());
-        }
-        anyhow::Ok(fired)
-    };
-    let batches = schedule::batches(&families, seed, Some(programs)).par_bridge();
-    batches.map(trace).try_reduce(HashSet::new, |all, more| Ok(&all | &more))
 }
 
 /// Each group of targets deals its batches round the shards, and each group starts at the next shard.

@@ -1,20 +1,12 @@
-//! A campaign that learns as it goes. It keeps the programs that fire new rules, and gives more time to the compilers,
-//! targets and strategies that have lately shown something new. What it runs therefore depends on timing too.
+//! The order of a campaign that learns as it goes. It gives more time to the compilers, targets and strategies that have
+//! lately shown something new, so what it runs depends on timing too.
 
 use super::batch::Report;
-use super::family::{Family, Strategy};
-use super::pool::{Pool, Witness};
+use super::family::Family;
 use super::schedule::Batch;
-use anyhow::Context;
 use itertools::Itertools;
 use lockstep_generate::reduce::cause;
-use lockstep_interp::Trial;
-use lockstep_ir::Table;
-use lockstep_targets::catalog::Entry;
-use lockstep_targets::{Job, Target};
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 /// A failure with a new cause is worth this many new rules.
@@ -96,59 +88,6 @@ impl<'a> Steering<'a> {
             shares.charge(choice.unwrap_or(0), time, news);
         }
     }
-}
-
-/// Offers some runs of a batch to its family's pool, and tells how many new rules they fire.
-pub fn trace(
-    Batch { family, strategy, .. }: &Batch,
-    target: &dyn Target,
-    runs: &[(&Trial, usize)],
-) -> anyhow::Result<usize> {
-    let jobs =
-        runs.iter().map(|&(trial, mode)| Job { program: &trial.program, inputs: &trial.inputs, mode }).collect_vec();
-    let offer = |(job, rules): (&Job, Vec<String>)| {
-        let witness =
-            || Arc::new(Witness { program: job.program.clone(), target: target.name().into(), mode: job.mode });
-        family.pool().offer(rules, job.program.size(), witness)
-    };
-    let fired = target.rules_fired(&jobs)?;
-    if *strategy != Some(Strategy::Mutant) {
-        family.pool().count(target.name(), &fired);
-    }
-    Ok(jobs.iter().zip(fired).map(offer).sum())
-}
-
-fn file(family: &Family, folder: &Path) -> PathBuf {
-    folder.join(format!("{}.programs", family.compiler.name))
-}
-
-/// Takes up the pool that an earlier run has left in a folder, if there is one, and finds out what the pool fires.
-pub fn load(family: &Family, targets: &[Entry], folder: &Path) -> anyhow::Result<()> {
-    let path = file(family, folder);
-    if path.exists() {
-        *family.pool() = Pool::parse(&crate::commands::read_text(&path)?, &path.display().to_string())?;
-    }
-    let (mut all, inputs) = (family.pool().by_target(), &Table { rows: 0, columns: Vec::new() });
-    for target in targets.iter().map(|entry| &entry.target) {
-        let (witnesses, modes) = (all.remove(target.name()).unwrap_or_default(), target.modes().len());
-        let jobs = witnesses.iter().map(|it| Job { program: &it.program, inputs, mode: it.mode % modes }).collect_vec();
-        let fired = if jobs.is_empty() { Vec::new() } else { target.rules_fired(&jobs)? };
-        for (witness, rules) in witnesses.iter().zip(fired) {
-            family.pool().offer(rules, witness.program.size(), || witness.clone());
-        }
-    }
-    Ok(())
-}
-
-pub fn store(family: &Family, targets: &[Entry], folder: &Path) -> anyhow::Result<()> {
-    let text = family.pool().to_text(|name| targets.iter().any(|entry| entry.target.name() == name));
-    let (path, draft) = (file(family, folder), folder.join("draft"));
-    let write = || {
-        std::fs::create_dir_all(folder)?;
-        std::fs::write(&draft, &text)?;
-        std::fs::rename(&draft, &path)
-    };
-    if text.is_empty() { Ok(()) } else { write().with_context(|| format!("cannot write {}", path.display())) }
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! `lockstep accept`.
 
-use super::source::read_text;
 use super::{Context, Status};
+use crate::files::read_text;
 use anyhow::{Context as _, bail, ensure};
 use itertools::Itertools;
 use lockstep_reports::{Finding, Issue, KnownIssues, Record, Refutation, RunFolder, Symptom};

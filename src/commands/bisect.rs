@@ -1,9 +1,10 @@
 //! `lockstep bisect`.
 
 use super::check::check;
-use super::source::{Subject, read_text, subjects};
+use super::source::{Subject, subjects};
 use super::{Context, Status};
 use crate::bisect::{Outcome, Stretch, bisect};
+use crate::files::read_text;
 use crate::selection::Selector;
 use anyhow::{Context as _, bail, ensure};
 use itertools::Itertools;

@@ -1,7 +1,7 @@
 //! `lockstep.toml`, in the current folder. A flag overrides it.
 
 use super::fuzz::duration;
-use super::source::read_text;
+use crate::files::read_text;
 use anyhow::{Context, ensure};
 use lockstep_interp::{Liberties, Liberty};
 use serde::{Deserialize, Deserializer};

@@ -2,7 +2,7 @@
 
 use super::Status;
 use super::configuration::Configuration;
-use super::source::read_text;
+use crate::files::read_text;
 use crate::selection::{Selection, Selector};
 use anyhow::Context as _;
 use clap::builder::PossibleValuesParser;

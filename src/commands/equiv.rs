@@ -1,7 +1,8 @@
 //! `lockstep equiv`.
 
-use super::source::{Arrays, called_with, read_text, subjects};
+use super::source::{Arrays, called_with, subjects};
 use super::{Context, Status};
+use crate::files::read_text;
 use anyhow::{Context as _, bail};
 use itertools::Itertools;
 use lockstep_interp::{Comparison, Equiv, Evaluator, Verdict};

@@ -1,7 +1,7 @@
 //! `lockstep fmt`.
 
-use super::source::read_text;
 use super::{Context, Status};
+use crate::files::read_text;
 use lockstep_interp::Ops;
 use lockstep_reports::Record;
 use std::path::PathBuf;

@@ -24,7 +24,6 @@ mod targets;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use context::{Context, Options};
-pub(crate) use source::read_text;
 
 /// Finds arithmetic that real compilers get wrong.
 ///

@@ -1,8 +1,9 @@
 //! `lockstep reduce`.
 
 use super::check::check;
-use super::source::{decode, read_bytes, subjects};
+use super::source::subjects;
 use super::{Context, Status};
+use crate::files::{decode, read_bytes};
 use crate::harness::Decoder;
 use crate::ledger::Ledger;
 use itertools::Itertools;

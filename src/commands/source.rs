@@ -1,7 +1,7 @@
-//! Reads the user's files.
+//! Makes subjects and trials of the user's cases.
 
 use super::{Context, Status};
-use anyhow::{Context as _, ensure};
+use crate::files::{read_bytes, read_text};
 use itertools::Itertools;
 use lockstep_generate::{STEPS, Sample, bind, thorough_inputs};
 use lockstep_interp::{
@@ -9,11 +9,8 @@ use lockstep_interp::{
 };
 use lockstep_ir::{Call, Case, Error, Literal};
 use lockstep_reports::Record;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
-
-const MAX_FILE_SIZE: u64 = 1 << 30;
 
 /// How many rows of a case's inputs are also tried as constants.
 const BOUND_ROWS: usize = 4;
@@ -51,24 +48,6 @@ pub fn called_with(case: Case, arguments: &[Literal]) -> Result<Case, Error> {
         return Err(Error { line, message: format!("@{} takes ({taken}), but --input gives ({given})", entry.name) });
     };
     Ok(Case { calls: vec![Call { inputs, expect: None, line }], ..case })
-}
-
-pub fn read_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(bytes.len() as u64 <= MAX_FILE_SIZE, "{} is over the limit of {MAX_FILE_SIZE} bytes", path.display());
-    Ok(bytes)
-}
-
-pub fn read_text(path: &Path) -> anyhow::Result<String> {
-    read_bytes(path).map(|bytes| decode(&bytes))
-}
-
-/// UTF-8, or UTF-16 with a byte-order mark. Other bytes can only be harmless in a comment, and are refused elsewhere.
-pub fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
 /// One function to run, with all that it calls.

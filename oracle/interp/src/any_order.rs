@@ -104,8 +104,8 @@ impl Terms {
     /// The same as one factor, which is not taken apart.
     fn whole(self) -> Terms {
         let [low, high] = self.range.map(f64::abs);
-        let least = Some(low.min(high)).filter(|&least| least > 0.0).unwrap_or(1.0);
-        Terms { extremes: [least.min(1.0), low.max(high).max(1.0)], ..self }
+        let least = [low, high].into_iter().filter(|&end| end > 0.0).fold(1.0, f64::min);
+        Terms { extremes: [least, low.max(high).max(1.0)], ..self }
     }
 
     fn magnitude(&self) -> f64 {

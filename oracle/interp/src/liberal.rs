@@ -127,6 +127,11 @@ impl Application<'_> {
             if matches!(self.name, "math.powf" | "lockstep.hypot") && operands.iter().any(|(sets, _)| sets[index].nan) {
                 (result.nan, result.liberties) = (true, result.liberties | Liberty::NanBits);
             }
+            // Without an infinity, the end of a range that overflows is NaN, and no longer bounds what lies before it.
+            let is_range = |(sets, _): &(&[Allowed], Element)| matches!(sets[index].set, Set::Between(..));
+            if result.nan && operands.iter().any(is_range) && format.round(f64::INFINITY).is_nan() {
+                result = Allowed::any(result.liberties | Liberty::Open);
+            }
             if self.name == "math.sqrt" {
                 result = estimated(result, format, self.contract.estimate_ulps);
             }
@@ -212,6 +217,11 @@ impl Application<'_> {
         if self.name == "kernel.floor_div" {
             let quotient = self.flushed(self.evaluate("arith.divf", &[x, y]), format);
             result = result.union(self.evaluate("math.floor", &[&quotient]), format, Liberty::Flushing);
+            // A quotient just below a whole number need not be rounded up to it first.
+            let unrounded = x.single().zip(y.single()).map(|(x, y)| libm::floor(format.decode(x) / format.decode(y)));
+            if let Some(whole) = unrounded.filter(|whole| contract.excess_precision && whole.is_finite()) {
+                result = result.union(Allowed::exactly(format.encode(whole)), format, Liberty::ExcessPrecision);
+            }
         }
         if fusion == Fusion::Quotient && contract.uses_reciprocals {
             result = result.union(
@@ -222,7 +232,11 @@ impl Application<'_> {
         }
         // `1 / y` may be an estimate, `x / sqrt(y)` a product with a reciprocal root, and a root's square its operand.
         let is_root = |set: &Allowed| set.liberties.contains(Liberty::Reciprocal);
+        let is_root_or_reciprocal = |exponent| [-1.0, -0.5, 0.5].contains(&format.decode(exponent));
         let ulps = match fusion {
+            _ if self.name == "math.powf" && result.single().and(y.single()).is_some_and(is_root_or_reciprocal) => {
+                contract.estimate_ulps
+            }
             Fusion::Quotient if is_root(y) => ROOT_ULPS,
             Fusion::Product if is_root(x) && is_root(y) => ROOT_ULPS,
             Fusion::Quotient if x.single().is_some_and(|bits| format.decode(bits) == 1.0) => contract.estimate_ulps,

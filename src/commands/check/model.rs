@@ -1,9 +1,10 @@
 //! `lockstep check` on a `.tflite` file or a GraphDef.
 
 use super::{check, file_finding, status_of};
-use crate::commands::source::{Subject, called_with, read_bytes};
+use crate::commands::source::{Subject, called_with};
 use crate::commands::{Context, Status};
 use crate::compare::{Comparison, compare};
+use crate::files::read_bytes;
 use crate::ledger::Ledger;
 use crate::ml::model::{Format, Model};
 use crate::ml::steps::{self, Trace};

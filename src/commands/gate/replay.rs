@@ -3,7 +3,8 @@
 use super::{Context, Work};
 use crate::books::Stage;
 use crate::commands::check::check;
-use crate::commands::source::{read_text, subjects};
+use crate::commands::source::subjects;
+use crate::files::read_text;
 use anyhow::{anyhow, ensure};
 use itertools::Itertools;
 use lockstep_ir::Case;

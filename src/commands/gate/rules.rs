@@ -10,7 +10,7 @@ use crate::triage::{Reduced, reduce};
 use itertools::Itertools;
 use lockstep_interp::{MAX_STEPS, Trial};
 use lockstep_reports::{BlamedRule, Refutation, RuleCounts};
-use lockstep_rules::{Arch, Checker, Report, Rule, Solver, Verdict};
+use lockstep_rules::{Arch, Checker, KnownIssues, Report, Rule, Solver, Verdict};
 use std::time::Duration;
 
 const SOLVER_LIMIT: Duration = Duration::from_secs(2);
@@ -29,17 +29,24 @@ pub fn check(work: &mut Work) -> anyhow::Result<()> {
         }
     };
     let solver = (checks == RuleChecks::Prove).then(|| z3::start(SOLVER_LIMIT)).transpose()?;
+    let known = work.context.known_rules()?;
     let back_ends = [Arch::Generic].into_iter().chain(subjects.iter().map(|subject| subject.arch)).unique();
     for (arch, number) in back_ends.zip(0..).filter(|(_, number)| shard.takes(*number)) {
         let own = subjects.iter().filter(|subject| arch == Arch::Generic || subject.arch == arch);
         work.books.ledger.place = Stage::Rules.at(number);
-        check_back_end(work, arch, &own.cloned().collect_vec(), solver.as_ref())?;
+        check_back_end(work, arch, &own.cloned().collect_vec(), solver.as_ref(), &known)?;
     }
     Ok(())
 }
 
-fn check_back_end(work: &mut Work, arch: Arch, subjects: &[Subject], solver: Option<&Solver>) -> anyhow::Result<()> {
-    let (tree, known) = (&subjects[0].tree, work.context.known_rules()?);
+fn check_back_end(
+    work: &mut Work,
+    arch: Arch,
+    subjects: &[Subject],
+    solver: Option<&Solver>,
+    known: &KnownIssues,
+) -> anyhow::Result<()> {
+    let tree = &subjects[0].tree;
     let (rules, checker) = (tree.own_rules(arch)?, solver.into_iter().fold(Checker::new(tree), Checker::proving));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(work.keeper.jobs).stack_size(STACK_SIZE).build()?;
     let reports = pool.install(|| checker.check_all(rules, |_| {}))?;

@@ -1,7 +1,7 @@
 //! `lockstep rules` and `lockstep rules --prove`: a verdict on each rule.
 
 use super::{Arguments, Context, Status, Work, progress, subjects};
-use crate::commands::source::read_text;
+use crate::files::read_text;
 use crate::rules::confirm::{Reach, confirm};
 use crate::rules::z3;
 use itertools::Itertools;

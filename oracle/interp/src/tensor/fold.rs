@@ -144,6 +144,7 @@ impl Tensor {
             (Goal::Sets, Element::Float(format), Fold::Add | Fold::Mul) => {
                 let (sets, contract) = (self.batch.sets(), &self.mode.contract);
                 let allowed = |members: &[usize]| match (members, fold) {
+                    (&[only], _) if contract.flushes(format) => sets[only].with_flushing(format),
                     (&[only], _) => sets[only].clone(),
                     (_, Fold::Add) => members
                         .iter()

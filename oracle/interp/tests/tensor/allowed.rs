@@ -211,6 +211,30 @@ proptest! {
 }
 
 #[test]
+fn a_product_with_a_subnormal_factor_may_lose_bits_before_it_grows() {
+    let product = r#"%axis = "tf.Const"() {value = dense<0> : tensor<i32>} : () -> tensor<i32>
+                     %r = "tf.Prod"(%0, %axis) : (tensor<4xf32>, tensor<i32>) -> !t"#;
+    let factors = "dense<[-0.6464309, 0.1045667, 3.182e-42, 3.269956]> : tensor<4xf32>";
+    assert!(!judge(&TENSORFLOW, &[factors], product, &f32s(["-7.06e-43"])[0]).verdict.is_finding());
+}
+
+#[test]
+fn a_sum_of_one_subnormal_may_be_flushed() {
+    let sum = r#"%axis = "tf.Const"() {value = dense<0> : tensor<i32>} : () -> tensor<i32>
+                 %r = "tf.Sum"(%0, %axis) : (tensor<1xf32>, tensor<i32>) -> !t"#;
+    let [zero, other] = f32s(["0.0", "1.0e-30"]);
+    let verdict = |claim| judge(&TENSORFLOW, &["dense<1.0e-40> : tensor<1xf32>"], sum, claim).verdict;
+    assert!(!verdict(&zero).is_finding() && verdict(&other).is_finding());
+}
+
+#[test]
+fn a_range_that_overflows_to_nan_keeps_the_numbers_before_its_end() {
+    let [input, result] = ["256.0", "240.0"].map(|number| format!("dense<{number}> : tensor<f8E4M3FN>"));
+    let body = "%l = stablehlo.log %0 : !t  %r = stablehlo.exponential %l : !t";
+    assert!(!judge(&STABLEHLO, &[&input], body, &result).verdict.is_finding());
+}
+
+#[test]
 fn a_signed_sum_must_wrap_but_may_be_compared_as_if_it_had_not() {
     let [greatest, one] = ["2147483647", "1"].map(|number| format!("dense<{number}> : tensor<i32>"));
     let sum = "%r = stablehlo.add %0, %1 : tensor<i32>";

@@ -42,6 +42,14 @@ fn flushing_reaches_comparisons_quotients_and_results_that_round_up() {
 fn a_reciprocal_may_be_an_estimate_but_a_quotient_may_not() {
     assert_allows(&TENSORFLOW, "f32", &["1.0"], &["tf.Reciprocal"], ["0.99999994", "0.999999"]);
     assert_allows(&TENSORFLOW, "f32", &["4.0", "2.0"], &["tf.RealDiv %1"], ["2.0", "1.9999999"]);
+    assert_allows(&TENSORFLOW, "f32", &["1.0", "-1.0"], &["tf.Pow %1"], ["0.99999994", "0.999999"]);
+}
+
+#[test]
+fn a_quotient_may_be_floored_before_or_after_it_is_rounded() {
+    for legal in ["5.0", "6.0"] {
+        assert_allows(&LITERT, "f32", &["-18.446861", "-3.074477"], &["tf.FloorDiv %1"], [legal, "5.5"]);
+    }
 }
 
 #[test]
