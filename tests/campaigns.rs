@@ -111,11 +111,12 @@ fn a_steered_run_keeps_small_programs_and_the_next_takes_them_up() {
 
 #[test]
 fn the_programs_of_a_campaign_fire_most_of_cranelifts_arithmetic_rules() {
-    let records = Folder::new()
-        .run(&["coverage", "--json", "--programs", "30000", "-t", "cranelift/{x86_64,aarch64,s390x,riscv64}"])
-        .exits(0)
-        .records();
-    let groups = records.iter().into_group_map_by(|record| record["group"].as_str().unwrap());
+    // A fifth of s390x's rules need a level that qemu lacks, so nearly all the others must fire.
+    let records =
+        [("cranelift/{x86_64,aarch64,riscv64}/*", "10000"), ("cranelift/s390x/*", "60000")].map(|(targets, count)| {
+            Folder::new().run(&["coverage", "--json", "--programs", count, "-t", targets]).exits(0).records()
+        });
+    let groups = records.iter().flatten().into_group_map_by(|record| record["group"].as_str().unwrap());
     assert_eq!(groups.len(), 5);
     for (group, rules) in groups {
         let fired = rules.iter().filter(|rule| rule["verdict"] == "fired").count();

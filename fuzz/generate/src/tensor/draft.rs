@@ -22,11 +22,19 @@ pub struct Draft {
     pub attributes: Attributes,
     pub regions: Vec<Region>,
     pub results: Vec<Given>,
+    /// How many of the last results are scratch space, whose shapes are the kernel's choice. Nothing reads them.
+    pub scratch: usize,
 }
 
 /// An op that only moves elements.
 pub fn moved(operands: &[Value]) -> Draft {
-    Draft { operands: operands.into(), attributes: Attributes::default(), regions: vec![], results: vec![Given::Moved] }
+    Draft {
+        operands: operands.into(),
+        attributes: Attributes::default(),
+        regions: vec![],
+        results: vec![Given::Moved],
+        scratch: 0,
+    }
 }
 
 /// An op that computes new numbers.

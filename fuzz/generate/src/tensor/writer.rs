@@ -213,7 +213,7 @@ impl<'a> Writer<'a> {
 
     /// Has the reference run an op, and adds it if that works.
     pub fn commit(&mut self, name: &str, x: Value, draft: Draft) -> Option<Vec<Value>> {
-        let Draft { operands, mut attributes, regions, results } = draft;
+        let Draft { operands, mut attributes, regions, results, scratch } = draft;
         attributes.0.iter_mut().for_each(|(_, value)| *value = self.dialect.spell(value.clone()));
         let mut op = Op { attributes, regions, ..Op::new(name.to_owned(), &operands, &[]) };
         let mut types = Vec::new();
@@ -239,7 +239,8 @@ impl<'a> Writer<'a> {
         if name == "tfl.quantize" {
             op.attributes.push("qtype", Attribute::Type(self.ty(op.results[0])));
         }
-        Some(self.b.ops.push_mut(op).results.to_vec())
+        let results = &self.b.ops.push_mut(op).results;
+        Some(results[..results.len() - scratch].to_vec())
     }
 
     /// The witness has one replica, so it takes a collective op's result to be made of the elements of `x`.

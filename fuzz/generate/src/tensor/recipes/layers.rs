@@ -48,7 +48,8 @@ pub const RECIPES: &[Recipe] = &[
     recipe(Layer, "tf.FusedBatchNorm tf.FusedBatchNormV2 tf.FusedBatchNormV3", |w, x, name| {
         let (format, axis) = w.pick(&[("NHWC", 3), ("NHWC", 3), ("NCHW", 1)]);
         let operands = [vec![x], statistics(w, &Type::tensor(&[w.shape(x)[axis]], F32))?].concat();
-        let draft = (0..4 + usize::from(name.ends_with("V3"))).fold(moved(&operands), |draft, _| draft.and(F32));
+        let scratch = usize::from(name.ends_with("V3"));
+        let draft = (0..4 + scratch).fold(Draft { scratch, ..moved(&operands) }, |draft, _| draft.and(F32));
         Some(draft.text("data_format", format).flag("is_training", w.one_in(3)).real("epsilon", epsilon(w)))
     })
     .rank(4),
@@ -59,7 +60,7 @@ pub const RECIPES: &[Recipe] = &[
         };
         let operands = [w.like(x, &w.shape(x))?, x, scale, mean, variance, spare];
         let draft = (0..2).fold(moved(&operands[..5 + usize::from(name.ends_with("V3"))]), |draft, _| draft.and(F32));
-        Some(draft.and(F32).and(F32).flag("is_training", false).real("epsilon", epsilon(w)))
+        Some(Draft { scratch: 2, ..draft.and(F32).and(F32) }.flag("is_training", false).real("epsilon", epsilon(w)))
     })
     .rank(4),
     recipe(Layer, "hlo.batch_norm_inference hlo.batch_norm_training hlo.batch_norm_grad", |w, x, name| {
