@@ -259,8 +259,10 @@ impl Application<'_> {
         };
         let mut regrouped = terms.allowed(format, contract);
         let terms = regrouped.terms.take();
-        // A plain product goes into a sum by being fused, if its factors are known.
-        let is_fused = |set: &Allowed, terms: &Terms| is_sum && !terms.is_compound() && !set.products.is_empty();
+        // A plain product goes into a sum only by being fused, if its factors are known.
+        let is_fused = |set: &Allowed, terms: &Terms| {
+            is_sum && !terms.is_compound() && (!contract.fuses || !set.products.is_empty())
+        };
         if [x, y].iter().any(|set| set.terms.as_ref().is_some_and(|terms| contract.factors || !is_fused(set, terms))) {
             let may_leave_range = !is_sum && terms.as_ref().is_some_and(|terms| terms.may_leave_range(format, 1.0));
             let regrouped = if may_leave_range { Allowed::any(Liberty::Open.into()) } else { regrouped };
