@@ -70,17 +70,7 @@ impl RunFolder {
 
     /// Writes any file, by its path in the folder.
     pub fn write(&self, name: &str, text: &str) -> anyhow::Result<()> {
-        let (path, unfinished) = (self.path.join(name), self.path.join(UNFINISHED));
-        let attempt = || -> std::io::Result<()> {
-            let mut file = File::create(&unfinished)?;
-            file.write_all(text.as_bytes())?;
-            file.sync_data()?;
-            fs::create_dir_all(path.parent().unwrap_or(&path))?;
-            fs::rename(&unfinished, &path)
-        };
-        attempt()
-            .inspect_err(|_| _ = fs::remove_file(&unfinished))
-            .with_context(|| format!("cannot write {}", path.display()))
+        write_whole(&self.path, name, text)
     }
 
     /// The run in a folder, and its findings. Of a folder without `run.json`, only the summary is known.
@@ -103,6 +93,22 @@ impl RunFolder {
     pub fn read_finding(path: &Path) -> anyhow::Result<Finding> {
         read(&path.join("finding.json"))
     }
+}
+
+/// Writes a file, by its path in a folder, so that it appears whole or not at all.
+pub fn write_whole(folder: &Path, name: &str, text: &str) -> anyhow::Result<()> {
+    let (path, unfinished) = (folder.join(name), folder.join(UNFINISHED));
+    let attempt = || -> std::io::Result<()> {
+        fs::create_dir_all(folder)?;
+        let mut file = File::create(&unfinished)?;
+        file.write_all(text.as_bytes())?;
+        file.sync_data()?;
+        fs::create_dir_all(path.parent().unwrap_or(&path))?;
+        fs::rename(&unfinished, &path)
+    };
+    attempt()
+        .inspect_err(|_| _ = fs::remove_file(&unfinished))
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn is_plain(name: &str) -> bool {

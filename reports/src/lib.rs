@@ -13,7 +13,7 @@ mod table;
 
 pub use blame::{Blame, BlamedRule};
 pub use finding::{Difference, Evidence, Finding, Reproducer, Shown, signature};
-pub use folder::RunFolder;
+pub use folder::{RunFolder, write_whole};
 pub use gate::{Gate, Refutation, Replayed, RuleCounts, SweepRow};
 pub use known::{Issue, KnownIssues, Symptom};
 pub use record::Record;

@@ -2,6 +2,7 @@
 //! which thread runs it or when.
 
 use super::family::{Family, Strategy};
+use itertools::Itertools;
 use lockstep_generate::Sample;
 use std::ops::Range;
 
@@ -38,16 +39,17 @@ impl Batch<'_> {
     }
 }
 
-/// Compilers take turns, and so do the groups of each. Without a number of programs there is no end.
+/// Every group has one batch before any has a second. Then compilers take turns, and so do the groups of each. Without a
+/// number of programs there is no end.
 pub fn batches<'a>(families: &'a [Family], seed: u64, programs: Option<u64>) -> impl Iterator<Item = Batch<'a>> + Send {
-    let turns = families.len() as u64;
-    let round = turns * families.iter().map(|family| family.groups.len() as u64).max().unwrap_or(1);
+    let groups = |family: &Family| family.groups.len() as u64;
     // A short campaign gets small batches, so that every group and every shard still has its turn.
-    let round = round.max(MIN_BATCHES);
+    let round = families.iter().map(groups).sum::<u64>().max(MIN_BATCHES);
     let (largest, mut left) = programs.map_or((u64::MAX, u64::MAX), |programs| ((programs / round).max(1), programs));
-    (0..).map_while(move |index| {
-        let (family, turn) = (&families[(index % turns) as usize], index / turns);
-        let (groups, size) = (family.groups.len() as u64, (family.compiler.batch as u64).min(largest));
+    let opening = families.iter().flat_map(|it| (0..groups(it)).map(move |turn| (it, turn))).sorted_by_key(|it| it.1);
+    let later = (0..).flat_map(move |turn| families.iter().map(move |family| (family, groups(family) + turn)));
+    opening.chain(later).zip(0..).map_while(move |((family, turn), index)| {
+        let (groups, size) = (groups(family), (family.compiler.batch as u64).min(largest));
         let (targets, first, count) = (&family.groups[(turn % groups) as usize], turn / groups * size, size.min(left));
         left -= count;
         (count > 0).then_some(Batch { index, targets, numbers: first..first + count, family, strategy: None, seed })

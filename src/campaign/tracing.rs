@@ -5,16 +5,16 @@ use super::family::{Family, Strategy};
 use super::pool::{Pool, Witness};
 use super::schedule::{self, Batch};
 use crate::files::read_text;
-use anyhow::Context;
 use itertools::Itertools;
 use lockstep_generate::Sample;
 use lockstep_interp::Trial;
 use lockstep_ir::Table;
+use lockstep_reports::write_whole;
 use lockstep_targets::catalog::Entry;
 use lockstep_targets::{Job, Target};
 use rayon::prelude::*;
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 /// The names of the rules that fire in the first programs of a campaign, on targets that can tell. Nothing is run.
@@ -35,7 +35,10 @@ pub fn rules_fired(targets: &[Entry], seed: u64, programs: u64) -> anyhow::Resul
         anyhow::Ok(fired)
     };
     let batches = schedule::batches(&families, seed, Some(programs)).par_bridge();
-    batches.map(trace).try_reduce(HashSet::new, |all, more| Ok(&all | &more))
+    batches.map(trace).try_reduce(HashSet::new, |mut all, more| {
+        all.extend(more);
+        Ok(all)
+    })
 }
 
 /// Offers some runs of a batch to its family's pool, and tells how many new rules they fire.
@@ -58,13 +61,13 @@ pub fn trace(
     Ok(jobs.iter().zip(fired).map(offer).sum())
 }
 
-fn file(family: &Family, folder: &Path) -> PathBuf {
-    folder.join(format!("{}.programs", family.compiler.name))
+fn file_name(family: &Family) -> String {
+    format!("{}.programs", family.compiler.name)
 }
 
 /// Takes up the pool that an earlier run has left in a folder, if there is one, and finds out what the pool fires.
 pub fn load(family: &Family, targets: &[Entry], folder: &Path) -> anyhow::Result<()> {
-    let path = file(family, folder);
+    let path = folder.join(file_name(family));
     if path.exists() {
         *family.pool() = Pool::parse(&read_text(&path)?, &path.display().to_string())?;
     }
@@ -82,11 +85,5 @@ pub fn load(family: &Family, targets: &[Entry], folder: &Path) -> anyhow::Result
 
 pub fn store(family: &Family, targets: &[Entry], folder: &Path) -> anyhow::Result<()> {
     let text = family.pool().to_text(|name| targets.iter().any(|entry| entry.target.name() == name));
-    let (path, draft) = (file(family, folder), folder.join("draft"));
-    let write = || {
-        std::fs::create_dir_all(folder)?;
-        std::fs::write(&draft, &text)?;
-        std::fs::rename(&draft, &path)
-    };
-    if text.is_empty() { Ok(()) } else { write().with_context(|| format!("cannot write {}", path.display())) }
+    if text.is_empty() { Ok(()) } else { write_whole(folder, &file_name(family), &text) }
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use lockstep_generate::reduce::{Reduction, cause};
 use lockstep_generate::{Cell, Dialect, STEPS, Sample, TensorVocabulary};
 use lockstep_interp::{Contract, Ops, Trial, contract, parse, verify};
-use lockstep_ir::{Element, Float, Literal, Outcome, Type};
+use lockstep_ir::{Element, Float, Literal, Outcome, Table, Type};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use std::collections::BTreeSet;
@@ -71,7 +71,7 @@ fn the_reference_allows_its_own_results_and_decides_nearly_all() {
             programs += 1.0;
         }
         // This is a floor for the worst case. In a campaign, a row with the reference's own bits is decided anyway.
-        assert!(decided / programs > 0.85, "{}: {}", contract.name, decided / programs);
+        assert!(decided / programs > 0.9, "{}: {}", contract.name, decided / programs);
     }
 }
 
@@ -144,4 +144,31 @@ fn a_reduction_keeps_one_op_and_one_element() {
         assert_eq!(cause(program), ["tf.Mul", "float"], "{}", program.to_mlir(&Ops));
         assert_eq!(program.entry().types.iter().map(Type::count).max(), Some(1), "{}", program.to_mlir(&Ops));
     }
+}
+
+#[test]
+fn a_fault_in_a_later_round_of_a_loop_is_reduced_to_its_op() {
+    let text = r#"
+// INPUT: dense<0.75> : tensor<f32>, dense<2.0> : tensor<f32>
+func.func @main(%x: tensor<f32>, %y: tensor<f32>) -> tensor<f32> {
+  %r:2 = "tf.While"(%x, %y) {cond = @small, body = @grow} : (tensor<f32>, tensor<f32>) -> (tensor<f32>, tensor<f32>)
+  return %r#0 : tensor<f32>
+}
+func.func private @small(%x: tensor<f32>, %y: tensor<f32>) -> tensor<i1> {
+  %limit = "tf.Const"() {value = dense<5.0> : tensor<f32>} : () -> tensor<f32>
+  %r = "tf.Less"(%x, %limit) : (tensor<f32>, tensor<f32>) -> tensor<i1>
+  return %r : tensor<i1>
+}
+func.func private @grow(%x: tensor<f32>, %y: tensor<f32>) -> (tensor<f32>, tensor<f32>) {
+  %r = "tf.Mul"(%x, %y) : (tensor<f32>, tensor<f32>) -> tensor<f32>
+  return %r, %y : tensor<f32>, tensor<f32>
+}"#;
+    let (case, contract) = (parse(text).remove(0).unwrap(), &contract::TENSORFLOW);
+    let inputs = Table::from_rows(case.program.entry().parameters(), &[&case.calls[0].inputs]);
+    let mut reduction = Reduction::new(&trial(Sample { program: case.program, inputs }, contract), 0, contract);
+    while let [candidate] = &reduction.candidates(1)[..] {
+        let failing = (0..candidate.inputs.rows).find(|&row| faulty(candidate, row).is_some());
+        reduction.adopt(failing.map(|row| (candidate, row)).into_iter());
+    }
+    assert_eq!(cause(&reduction.best().program), ["tf.Mul", "float"]);
 }

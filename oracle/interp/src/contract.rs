@@ -29,6 +29,8 @@ pub struct Contract {
     pub fuses: bool,
     /// Whether a subnormal operand or result may count as zero.
     pub flushes_subnormals: bool,
+    /// Whether the processor's own `f16` arithmetic may be used, which then flushes too.
+    pub computes_in_f16: bool,
     /// Whether floats narrower than `f32` may stay unrounded from one op to the next.
     pub excess_precision: bool,
     /// Whether separate sums and products may be regrouped and multiplied out. One reduction's order is always free.
@@ -159,6 +161,7 @@ pub static MLIR: Contract = Contract {
     moves_keep_nan_bits: true,
     fuses: false,
     flushes_subnormals: false,
+    computes_in_f16: false,
     excess_precision: false,
     reassociates: false,
     factors: false,
@@ -220,7 +223,8 @@ pub static TENSORFLOW: Contract = Contract {
 };
 
 /// LiteRT's kernels and its converter.
-pub static LITERT: Contract = Contract { name: "litert", ignores_signed_overflow: false, ..TENSORFLOW };
+pub static LITERT: Contract =
+    Contract { name: "litert", computes_in_f16: true, ignores_signed_overflow: false, ..TENSORFLOW };
 
 /// The Go specification.
 pub static GO: Contract = Contract {

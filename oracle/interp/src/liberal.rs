@@ -24,9 +24,10 @@ impl Contract {
             || self.narrows_to.is_some()
     }
 
-    /// Narrower formats are computed in `f32`, where their subnormals are normal.
+    /// Narrower formats are mostly computed in `f32`, where their subnormals are normal.
     pub(crate) fn flushes(&self, format: Float) -> bool {
-        self.flushes_subnormals && format.min_normal() <= Float::F32.min_normal()
+        self.flushes_subnormals
+            && (format.min_normal() <= Float::F32.min_normal() || self.computes_in_f16 && format == Float::F16)
     }
 
     /// The least precise format that a computation in this one may use.
@@ -319,9 +320,13 @@ impl Application<'_> {
 
 /// Widens a result by the error of an estimate, unless it is a zero or an infinity.
 pub(crate) fn estimated(set: Allowed, format: Float, ulps: u32) -> Allowed {
-    let is_special = |end: &f64| *end == 0.0 || end.is_infinite();
+    let is_ordinary = |value: f64| value != 0.0 && value.is_finite();
+    let has_ordinary = |ends: [f64; 2]| match &set.set {
+        Set::Few(values) => values.iter().any(|&bits| is_ordinary(format.decode(bits))),
+        _ => ends.into_iter().any(is_ordinary),
+    };
     match set.ends(format) {
-        Some(ends) if ulps > 0 && !ends.iter().all(is_special) => {
+        Some(ends) if ulps > 0 && has_ordinary(ends) => {
             // The step that refines an estimate is flushed long before the result is.
             let (ulps, flushed) = if format.width() < 32 { (1, 0.0) } else { (ulps, format.min_normal()) };
             let [low, high] = [ends[0] - flushed, ends[1] + flushed].map(|end| format.rank(format.encode(end)));

@@ -76,6 +76,11 @@ impl Probe {
         Some(Literal::new(&batch.ty, batch.words().iter()))
     }
 
+    /// Whether it still follows what the contract allows.
+    pub fn has_sets(&self) -> bool {
+        self.sets.is_some()
+    }
+
     /// The share of the elements of the last op's result for which the contract allows little enough to judge by.
     pub fn decided(&self, result: Value) -> f64 {
         match self.sets.as_ref().and_then(|sets| sets.slots.get(result.index())?.as_ref()) {

@@ -87,6 +87,10 @@ impl<'a> Writer<'a> {
             }
             let x = if self.one_in(4) { self.pick_any(self.scope.iter().copied()) } else { last };
             last = self.step(&swarm, x.filter(|_| self.percent(chain_percent))).or(last);
+            // Each quantized op adds a step of doubt, and a few in a row leave nothing decided unless that is watched.
+            if !self.probe.has_sets() && last.is_some_and(|last| self.is_quantized(last)) {
+                break;
+            }
         }
         let returned = self.results();
         self.finish(&returned)

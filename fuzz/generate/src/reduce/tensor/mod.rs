@@ -37,6 +37,8 @@ enum Edit {
     Cut(usize),
     /// Replace this op by one of its regions, or by the body of a function that it names.
     Flatten(Place, usize),
+    /// Only this region or function of a loop that is a statement, with a row for each of its first rounds.
+    Rounds(usize, usize),
     /// Replace this op by one of its operands.
     Forward(Place, usize),
     /// Replace this statement by the constants that it gave.
@@ -115,6 +117,8 @@ impl Stage {
                 for (place, op) in places(program) {
                     edits.extend((0..op.regions.len().max(op.symbols().len())).map(|at| Edit::Flatten(place, at)));
                 }
+                let loops = computed.iter().filter(|(_, op)| op.name.to_lowercase().contains("while"));
+                edits.extend(loops.cartesian_product(0..2).map(|(&(at, _), which)| Edit::Rounds(at, which)));
                 edits.extend(computed.iter().map(|&(at, _)| Edit::Cut(at)));
                 // A region that combines or orders elements must stay associative, or a strict order.
                 let combines = |op: &&Op| ["reduce", "scatter", "sort"].iter().any(|part| op.name.contains(part));
@@ -152,6 +156,7 @@ impl Edit {
             Edit::Observe(value) => editor.observe(value),
             Edit::Cut(at) => editor.cut_statement(at),
             Edit::Flatten(place, which) => editor.flatten(place, which),
+            Edit::Rounds(at, which) => return editor.rounds(at, which, contract),
             Edit::Forward(place, operand) => editor.forward(place, operand, contract),
             Edit::Fold(at) => editor.fold(at),
             Edit::Crop(crop) => editor.crop(crop, focus).and_then(|()| editor.retype(contract)),

@@ -1,12 +1,17 @@
 //! Edits that leave fewer ops.
 
+use super::super::clean;
 use super::super::edit::Place;
 use super::super::editor::Editor;
 use super::dialect;
+use crate::{STEPS, Sample};
 use itertools::Itertools;
-use lockstep_interp::Contract;
-use lockstep_ir::{Function, Op, Region, Value};
+use lockstep_interp::{Contract, Trial, verify};
+use lockstep_ir::{Function, Literal, Op, Region, Table, Value};
 use rustc_hash::FxHashMap;
+
+/// How many rounds of a loop are tried alone.
+const ROUNDS: usize = 6;
 
 /// The operands of an op, and of all that it holds.
 fn reads(op: &Op) -> impl Iterator<Item = Value> {
@@ -48,6 +53,26 @@ impl Editor<'_> {
         (!results.is_empty()).then(|| self.entry().body.ops = kept)?;
         self.return_only(&results);
         missing.into_iter().rev().try_for_each(|value| self.supply_tensor(value))
+    }
+
+    /// The body of a loop as a program, on what the loop carries into each round.
+    pub(super) fn rounds(mut self, at: usize, which: usize, contract: &'static Contract) -> Option<Sample> {
+        let (function, mut op) = (self.program.entry_index(), self.entry().body.ops.swap_remove(at));
+        let initial: Vec<_> = op.operands.iter().map(|it| self.observed[it.index()].clone()).collect::<Option<_>>()?;
+        op.operands = initial.iter().map(|literal| self.entry().new_value(literal.ty.clone())).collect();
+        let results = op.results.clone();
+        self.entry().body = Region { arguments: op.operands.to_vec(), ops: vec![op] };
+        self.return_only(&results);
+        self.flatten(Place { function, op: 0 }, which)?;
+        let program = Some(self.program).filter(|program| verify(program).is_ok())?;
+        let table = |rows: &[Vec<Literal>]| Table::from_rows(program.entry().parameters(), rows);
+        let next = |row: &Vec<Literal>| {
+            let trial = Trial::new(program.clone(), table(std::slice::from_ref(row)), contract, STEPS).ok()?;
+            Some(trial.expected.values.row(0))
+                .filter(|next| next.iter().map(|it| &it.ty).eq(row.iter().map(|it| &it.ty)))
+        };
+        let inputs = table(&std::iter::successors(Some(initial), next).take(ROUNDS).collect_vec());
+        Some(clean(Sample { program, inputs }, false))
     }
 
     pub(super) fn cut_statement(&mut self, at: usize) -> Option<()> {

@@ -1,0 +1,8 @@
+// A mismatch on litert/x86_64/xnnpack, version 2.4.1 (converter 0.5.0).
+// TARGET: litert/x86_64/xnnpack
+// INPUT: dense<0x7FC00000> : tensor<1xf32>
+// EXPECT: dense<0x7FC00000> : tensor<1xf32>
+func.func @main(%0: tensor<1xf32>) -> tensor<1xf32> {
+  %1 = "tf.Selu"(%0) : (tensor<1xf32>) -> tensor<1xf32>
+  return %1 : tensor<1xf32>
+}
