@@ -26,12 +26,11 @@ COMPILERS = {
 HEADING = (
     "| Defect | Versions | Targets | Program | Input | Got | Want | Reproducer | Upstream |\n" + "|---" * 9 + "|\n"
 )
-WIDTH = 60
 
 Json = dict[str, Any]
 
 
-def code(text: str, width: int = WIDTH) -> str:
+def code(text: str, width: int) -> str:
     short = text if len(text) <= width else text[: width - 1] + "…"
     return "`" + short.replace("|", "\\|").replace("`", "'") + "`" if text else ""
 
@@ -59,14 +58,26 @@ def one_line(finding: Json) -> str:
     return " ".join(op.partition(".")[2] for op in finding["cause"] if "." in op)
 
 
+def shows(finding: Json, status: int, output: str) -> bool:
+    """Whether a reproducer failed in the finding's own way, and not for lack of a package or by an error of its own."""
+    if finding["verdict"] == "crash":
+        return status < 0 or status > 128 or "internal compiler error" in output
+    if finding["verdict"] == "rejected":
+        words = re.findall(r"[A-Za-z_]{4,}", finding["message"].splitlines()[0])
+        return status != 0 and sum(word in output for word in words) >= 0.75 * len(words)
+    # LiteRT raises an error where it traps.
+    sign = "Error" if finding["actual"][0]["type"] == "trap" else "^WRONG"
+    return status != 0 and re.search(f"{sign}|^got .* want ", output, re.MULTILINE) is not None
+
+
 def confirm(folder: Path, finding: Json) -> str:
-    reproducer = finding.get("reproducer")
-    if not reproducer or reproducer["file_name"] not in ("main.go", "reproduce.py"):
+    reproducer = finding.get("reproducer") or {}
+    is_native_script = reproducer.get("file_name") == "reproduce.py" and "/aarch64" not in finding["target"]
+    if not is_native_script and reproducer.get("file_name") != "main.go":
         return "not run"
     run = subprocess.run(["sh", "-c", reproducer["command"]], cwd=folder, capture_output=True, text=True, check=False)
-    shows_it = "message" in finding or re.search("WRONG|want|Error", run.stdout + run.stderr)
-    if run.returncode == 0 or not shows_it:
-        return "passes"
+    if not shows(finding, run.returncode, run.stdout + run.stderr):
+        return "does not show it"
     return "fails under qemu" if "qemu" in reproducer["command"] else "fails"
 
 

@@ -227,18 +227,30 @@ fn setup_says_what_to_do_without_a_conda_tool() {
 }
 
 #[test]
-fn no_product_is_fused_through_an_expanded_minimum() {
-    let text = "// INPUT: 1.1 : f32, 1.3 : f32
-        func.func @main(%x: f32, %y: f32) -> f32 {
-          %product = arith.mulf %x, %y : f32
-          %same = arith.minnumf %product, %product : f32
-          %r = arith.subf %same, %same : f32
-          return %r : f32
-        }";
+fn no_product_is_fused_through_an_op_that_returns_its_operand() {
+    let case = |op| {
+        format!(
+            "// INPUT: 1.1 : f32, 1.3 : f32
+            func.func @main(%x: f32, %y: f32) -> f32 {{
+              %product = arith.mulf %x, %y : f32
+              %same = {op}
+              %r = arith.subf %same, %same : f32
+              return %r : f32
+            }}"
+        )
+    };
+    let text = ["arith.minnumf %product, %product : f32", "arith.bitcast %product : f32 to f32"].map(case);
     let folder = Folder::new();
-    let output =
-        folder.write("a.mlir", text).run(&["check", "--json", "--goroot", &pinned(), "-t", "go/ppc64le", "a.mlir"]);
-    assert_eq!(output.exits(0).field("verdict"), ["agree"]);
+    let output = folder.write("a.mlir", &text.join("\n// -----\n")).run(&[
+        "check",
+        "--json",
+        "--goroot",
+        &pinned(),
+        "-t",
+        "go/ppc64le",
+        "a.mlir",
+    ]);
+    assert_eq!(output.exits(0).field("verdict"), ["agree", "agree"]);
 }
 
 #[test]

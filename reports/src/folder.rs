@@ -96,7 +96,7 @@ impl RunFolder {
 }
 
 /// Writes a file, by its path in a folder, so that it appears whole or not at all.
-pub fn write_whole(folder: &Path, name: &str, text: &str) -> anyhow::Result<()> {
+pub fn write_whole(folder: &Path, name: impl AsRef<Path>, text: &str) -> anyhow::Result<()> {
     let (path, unfinished) = (folder.join(name), folder.join(UNFINISHED));
     let attempt = || -> std::io::Result<()> {
         fs::create_dir_all(folder)?;

@@ -85,5 +85,5 @@ pub fn load(family: &Family, targets: &[Entry], folder: &Path) -> anyhow::Result
 
 pub fn store(family: &Family, targets: &[Entry], folder: &Path) -> anyhow::Result<()> {
     let text = family.pool().to_text(|name| targets.iter().any(|entry| entry.target.name() == name));
-    if text.is_empty() { Ok(()) } else { write_whole(folder, &file_name(family), &text) }
+    if text.is_empty() { Ok(()) } else { write_whole(folder, file_name(family), &text) }
 }

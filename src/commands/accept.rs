@@ -2,9 +2,9 @@
 
 use super::{Context, Status};
 use crate::files::read_text;
-use anyhow::{Context as _, bail, ensure};
+use anyhow::{bail, ensure};
 use itertools::Itertools;
-use lockstep_reports::{Finding, Issue, KnownIssues, Record, Refutation, RunFolder, Symptom};
+use lockstep_reports::{Finding, Issue, KnownIssues, Record, Refutation, RunFolder, Symptom, write_whole};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -127,11 +127,5 @@ fn extended(list: &Path, issues: &[impl Serialize]) -> anyhow::Result<String> {
 }
 
 fn replace(path: &Path, text: &str) -> anyhow::Result<()> {
-    let attempt = || {
-        let unfinished = path.with_extension("unfinished");
-        std::fs::create_dir_all(path.parent().unwrap_or(path))?;
-        std::fs::write(&unfinished, text)?;
-        std::fs::rename(unfinished, path)
-    };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
+    write_whole(path.parent().unwrap_or(path), path.file_name().unwrap_or_default(), text)
 }

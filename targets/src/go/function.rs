@@ -252,10 +252,7 @@ impl<'a> Writer<'a> {
 
     /// Gives an op's one result this expression.
     pub fn define(&mut self, op: &Op, expression: Expression) {
-        let (value, is_movable) = (
-            op.results[0],
-            !Ops::may_trap(&op.name) || op.name.starts_with("lockstep.sh") && op.attributes.0.is_empty(),
-        );
+        let (value, is_movable) = (op.results[0], !Ops::may_trap_here(op));
         let is_pure = is_movable && !op.name.starts_with("memref.") && !op.name.starts_with("lockstep.big_");
         if self.spelling.nests && is_pure && self.uses[value.index()] == 1 && expression.text.len() < MAX_NESTED {
             return self.bind(value, expression);

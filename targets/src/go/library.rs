@@ -79,6 +79,8 @@ fn template(function: &Function, op: &Op, minor: u32) -> Option<String> {
         }
         ("isnan", _) => "math.IsNaN(float64({0}))",
         ("isinf", _) => "math.IsInf(float64({0}), 0)",
+        // Only a conversion keeps a product from being fused with a later sum.
+        ("bitcast", Element::Float(_)) if from == to => "{t}({0})",
         ("bitcast", _) if from == to => "({0})",
         ("bitcast", Element::Float(_)) => "math.Float{w}bits({0})",
         ("bitcast", _) => "math.Float{w}frombits({0})",

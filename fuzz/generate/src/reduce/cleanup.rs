@@ -36,10 +36,9 @@ pub fn is_pure(op: &Op) -> bool {
 }
 
 fn remove_dead_ops(region: &mut Region, used: &FxHashSet<Value>) {
-    let may_trap = |op: &Op| {
-        Ops::may_trap(&op.name) && (!op.name.starts_with("lockstep.sh") || op.attributes.get("signed_count").is_some())
-    };
-    region.ops.retain(|op| !is_pure(op) || may_trap(op) || op.results.iter().any(|result| used.contains(result)));
+    region
+        .ops
+        .retain(|op| !is_pure(op) || Ops::may_trap_here(op) || op.results.iter().any(|result| used.contains(result)));
     for op in &mut region.ops {
         if op.name == "scf.if" {
             let wanted = op.results.iter().map(|result| used.contains(result)).collect_vec();

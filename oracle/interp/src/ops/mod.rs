@@ -224,6 +224,11 @@ impl Ops {
         find(name).is_some_and(|op| matches!(&op.meaning, Meaning::Elementwise(facts) if facts.may_trap))
     }
 
+    /// The same for one use of an op: a shift traps only on a count that is signed.
+    pub fn may_trap_here(op: &lockstep_ir::Op) -> bool {
+        Ops::may_trap(&op.name) && (!op.name.starts_with("lockstep.sh") || op.attributes.get("signed_count").is_some())
+    }
+
     /// Whether compilers only approximate the op.
     pub fn is_approximate(name: &str) -> bool {
         find(name).is_some_and(|op| matches!(&op.meaning, Meaning::Elementwise(facts) if facts.approximate))

@@ -278,3 +278,20 @@ fn an_estimate_and_the_product_of_a_dot_keep_their_liberties_in_a_sum() {
     let verdict = |claim| judge(&STABLEHLO, &inputs.each_ref().map(String::as_str), dot, &f32s([claim])[0]).verdict;
     assert_eq!(["-0.06364606", "-0.063647"].map(verdict), [Verdict::Legal, Verdict::Mismatch]);
 }
+
+#[test]
+fn only_litert_may_flush_half_precision() {
+    let (body, tiny) = (r#"%r = "tf.AddV2"(%0, %0) : (!t, !t) -> !t"#, "dense<1.0e-6> : tensor<f16>");
+    let verdict = |contract| judge(contract, &[tiny], body, "dense<0.0> : tensor<f16>").verdict;
+    assert_eq!([&LITERT, &TENSORFLOW].map(verdict), [Verdict::Legal, Verdict::Mismatch]);
+}
+
+#[test]
+fn the_reciprocal_of_a_subnormal_number_may_be_an_estimate_or_infinite() {
+    let body = r#"%r = "tf.Reciprocal"(%0) : (!t) -> !t"#;
+    let verdict = |claim| judge(&TENSORFLOW, &[&f32s(["0x00400000"])[0]], body, &f32s([claim])[0]).verdict;
+    assert_eq!(
+        ["0x7EFFFFFF", "0x7F800000", "0x7E800000"].map(verdict),
+        [Verdict::Legal, Verdict::Legal, Verdict::Mismatch]
+    );
+}
