@@ -241,7 +241,7 @@ fn no_product_is_fused_through_an_op_that_returns_its_operand() {
     };
     let text = ["arith.minnumf %product, %product : f32", "arith.bitcast %product : f32 to f32"].map(case);
     let folder = Folder::new();
-    let output = folder.write("a.mlir", &text.join("\n// -----\n")).run(&[
+    let output = folder.write("a.mlir", text.join("\n// -----\n")).run(&[
         "check",
         "--json",
         "--goroot",
