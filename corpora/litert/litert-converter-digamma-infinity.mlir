@@ -1,5 +1,5 @@
-// A mismatch on litert/x86_64/xnnpack, version 2.4.1 (converter 0.5.0).
-// TARGET: litert/x86_64/xnnpack
+// A mismatch on litert/x86_64/reference, version 2.4.1 (converter 0.5.0).
+// TARGET: litert/x86_64/reference
 // INPUT: dense<0x7F800000> : tensor<1xf32>
 // EXPECT: dense<0x7F800000> : tensor<1xf32>
 func.func @main(%0: tensor<1xf32>) -> tensor<1xf32> {
