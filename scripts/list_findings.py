@@ -108,7 +108,10 @@ def main() -> None:
     parser.add_argument("run", type=Path)
     run, rows = parser.parse_args().run, dict.fromkeys(COMPILERS, "")
     lists = [path for path in sorted(ROOT.glob("corpora/known*.toml")) if path.stem != "known-rules"]
+    issues: dict[str, Json] = {}
     for issue in (issue for path in lists for issue in tomllib.loads(path.read_text())["issue"]):
+        issues.setdefault(issue["id"], issue)
+    for issue in issues.values():
         folder = run / "findings" / issue["id"]
         if folder.exists():
             finding = json.loads((folder / "finding.json").read_text())

@@ -23,7 +23,7 @@ pub use probe::ModelFile;
 use python::{Pythons, Stage};
 use std::sync::Arc;
 
-const MODES: [&str; 2] = ["as written", "an ill-typed twin, which multiplies f32 by f64"];
+const MODES: [&str; 2] = ["as written", "with its first product of floats, if it has one, as f32 times f64"];
 const TWIN_MODE: usize = 1;
 
 pub(crate) fn targets(settings: &Settings) -> Vec<Entry> {
