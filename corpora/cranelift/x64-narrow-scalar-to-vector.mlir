@@ -1,4 +1,4 @@
-// A crash on cranelift/x86_64/v3, version 0.135.11.
+// Found on cranelift/x86_64/v3, version 0.135.11: crash.
 // TARGET: cranelift/x86_64/v3
 // INPUT: 0 : i8
 // EXPECT: dense<0> : vector<16xi8>

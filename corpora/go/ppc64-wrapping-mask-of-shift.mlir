@@ -1,4 +1,4 @@
-// A mismatch on go/ppc64le/power10, version 1.26.3.
+// Found on go/ppc64le/power10, version 1.26.3: mismatch.
 // TARGET: go/ppc64le/power10
 // INPUT: 1 : i32, 0 : i32, 0 : i32
 // EXPECT: 1 : i64

@@ -1,4 +1,4 @@
-// A mismatch on go/riscv64/rva22u64, version 1.26.3.
+// Found on go/riscv64/rva22u64, version 1.26.3: mismatch.
 // TARGET: go/riscv64/rva22u64
 // INPUT: -2 : i16, #complex.number<:f32 -9.692338e-31, 16777215.0>, 1 : i16, 0 : i16, 11 : i16, 0.0 : f32, -1 : i16, 1 : i16
 // EXPECT: 11 : i16

@@ -1,4 +1,4 @@
-// A mismatch on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: mismatch.
 // TARGET: iree/x86_64/host
 // INPUT: dense<true> : tensor<i1>, dense<true> : tensor<i1>
 // EXPECT: dense<true> : tensor<i1>

@@ -1,4 +1,4 @@
-// A inaccurate on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: inaccurate.
 // TARGET: iree/x86_64/host
 // INPUT: dense<-1.5872256> : tensor<f32>
 // EXPECT: dense<60.86165> : tensor<f32>

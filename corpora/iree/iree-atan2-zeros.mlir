@@ -1,4 +1,4 @@
-// A mismatch on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: mismatch.
 // TARGET: iree/x86_64/host
 // INPUT: dense<0.0> : tensor<1x1xf32>, dense<0.0> : tensor<f32>
 // EXPECT: dense<0.0> : tensor<1x1xf32>

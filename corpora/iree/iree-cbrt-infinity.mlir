@@ -1,4 +1,4 @@
-// A mismatch on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: mismatch.
 // TARGET: iree/x86_64/host
 // INPUT: dense<0x7F80> : tensor<1xbf16>
 // EXPECT: dense<0x7F80> : tensor<1xbf16>

@@ -1,4 +1,4 @@
-// A crash on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: crash.
 // TARGET: iree/x86_64/host
 // INPUT:
 // EXPECT: dense<[[[(2.4439878716827343, 3.9548759323560962)]], [[(-3.779753849161105, 0.5211132285574082)]]]> : tensor<2x1x1xcomplex<f64>>

@@ -1,4 +1,4 @@
-// A crash on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: crash.
 // TARGET: iree/x86_64/host
 // INPUT: dense<(1.0, 4.0)> : tensor<1x1x1xcomplex<f32>>, dense<(0.0, -3.0)> : tensor<1x1x1xcomplex<f32>>
 // EXPECT: dense<(0.0, 0.0)> : tensor<1x1x1xcomplex<f32>>

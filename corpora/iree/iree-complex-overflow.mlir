@@ -1,4 +1,4 @@
-// A inaccurate on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: inaccurate.
 // TARGET: iree/x86_64/host
 // INPUT: dense<(-3.4028235e38, 3.4028235e38)> : tensor<1xcomplex<f32>>
 // EXPECT: dense<(-0.70710677, 0.70710677)> : tensor<1xcomplex<f32>>

@@ -1,4 +1,4 @@
-// A crash on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: crash.
 // TARGET: iree/x86_64/host
 // INPUT: dense<(-3.0715823, -2.185942)> : tensor<1xcomplex<f32>>
 // EXPECT: dense<[(-3.0715823, -2.185942), (0.0, 0.0), (0.0, 0.0), (0.0, 0.0)]> : tensor<4xcomplex<f32>>

@@ -1,4 +1,4 @@
-// A rejected on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: rejected.
 // TARGET: iree/x86_64/host
 // INPUT: dense<true> : tensor<2xi1>, dense<[[true, false], [false, true]]> : tensor<2x2xi1>
 // EXPECT: dense<true> : tensor<2xi1>

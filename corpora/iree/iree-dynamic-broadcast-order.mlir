@@ -1,4 +1,4 @@
-// A rejected on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: rejected.
 // TARGET: iree/x86_64/host
 // INPUT: dense<[[[-51, -26]], [[-105, 2]]]> : tensor<2x1x2xi32>
 // EXPECT: dense<[[[-51], [-105]], [[-26], [2]]]> : tensor<2x2x1xi32>

@@ -1,4 +1,4 @@
-// A rejected on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: rejected.
 // TARGET: iree/x86_64/host
 // INPUT: dense<2.0> : tensor<1x1x1x1xf32>, dense<[[[[19]]], [[[21]]]]> : tensor<2x1x1x1xi32>, dense<-1.6198059> : tensor<1xf32>, dense<1.0> : tensor<1x2x1xf32>, dense<0.7069874> : tensor<1x1x1x1xf32>
 // EXPECT: dense<0.7069874> : tensor<1x1x1x1xf32>, dense<1.0> : tensor<1x2x1xf32>, dense<2.0> : tensor<1x1x1x1x1x1xf32>, dense<-1.1744134> : tensor<1xf32>

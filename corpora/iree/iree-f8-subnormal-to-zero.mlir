@@ -1,4 +1,4 @@
-// A mismatch on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: mismatch.
 // TARGET: iree/x86_64/host
 // INPUT: dense<0.015213207> : tensor<1xf32>
 // EXPECT: dense<0.015625> : tensor<1xf8E4M3FN>

@@ -1,4 +1,4 @@
-// A rejected on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: rejected.
 // TARGET: iree/x86_64/host
 // INPUT: dense<[0.5, 3.25]> : tensor<2xf64>
 // EXPECT: dense<[(3.75, 0.0), (-2.75, -3.9801020972288977e-16)]> : tensor<2xcomplex<f64>>

@@ -1,4 +1,4 @@
-// A crash on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: crash.
 // TARGET: iree/x86_64/host
 // INPUT: dense<-3.015625> : tensor<1x1x1xbf16>, dense<0> : tensor<1x1x1x1xi32>
 // EXPECT: dense<-3.015625> : tensor<1x1x1x1xbf16>

@@ -1,4 +1,4 @@
-// A crash on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: crash.
 // TARGET: iree/x86_64/host
 // INPUT: dense<[-114, -85]> : tensor<2xi32>, dense<1073741825> : tensor<1x1xi64>
 // EXPECT: dense<-85> : tensor<1xi32>

@@ -1,4 +1,4 @@
-// A crash on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: crash.
 // TARGET: iree/x86_64/host
 // INPUT: dense<[[[9, 29, 8, 30, 74]]]> : tensor<1x1x5xui8>
 // EXPECT: dense<[[[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], [10, 74, 132, 210, 132, 34, 136, 32, 168, 60, 26, 190, 218, 190, 0], [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]]]> : tensor<1x3x15xui8>

@@ -1,4 +1,4 @@
-// A rejected on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: rejected.
 // TARGET: iree/x86_64/host
 // INPUT:
 // EXPECT: dense<[3.0, 4.0]> : tensor<2xf32>

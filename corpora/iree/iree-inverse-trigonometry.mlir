@@ -1,4 +1,4 @@
-// A inaccurate on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: inaccurate.
 // TARGET: iree/x86_64/host
 // INPUT: dense<0.5450584> : tensor<1xf32>
 // EXPECT: dense<0.5764588> : tensor<1xf32>

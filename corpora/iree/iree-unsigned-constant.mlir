@@ -1,4 +1,4 @@
-// A rejected on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: rejected.
 // TARGET: iree/x86_64/host
 // INPUT: dense<10> : tensor<1x1xui8>, dense<45> : tensor<2xui8>
 // EXPECT: dense<10> : tensor<1x1xui8>

@@ -1,4 +1,4 @@
-// A mismatch on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: mismatch.
 // TARGET: iree/x86_64/host
 // INPUT: dense<228> : tensor<1x1xui8>, dense<1> : tensor<1x1xui8>
 // EXPECT: dense<228> : tensor<1x1xi32>

@@ -1,4 +1,4 @@
-// A mismatch on iree/x86_64/host, version 3.14.0.
+// Found on iree/x86_64/host, version 3.14.0: mismatch.
 // TARGET: iree/x86_64/host
 // INPUT: dense<false> : tensor<2x1xi1>, dense<true> : tensor<1x1xi1>, dense<16072567891702782387> : tensor<ui64>, dense<1> : tensor<ui64>
 // EXPECT: dense<[[false], [true]]> : tensor<2x1xi1>

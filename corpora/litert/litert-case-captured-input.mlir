@@ -1,4 +1,4 @@
-// A rejected on litert/x86_64/reference, version 2.4.1 (converter 0.5.0).
+// Found on litert/x86_64/reference, version 2.4.1 (converter 0.5.0): rejected.
 // TARGET: litert/x86_64/reference
 // INPUT: dense<7> : tensor<1xi32>, dense<0> : tensor<i32>
 // EXPECT: dense<-4> : tensor<1xi32>

@@ -1,4 +1,4 @@
-// A crash on litert/x86_64/reference, version 2.4.1 (converter 0.5.0).
+// Found on litert/x86_64/reference, version 2.4.1 (converter 0.5.0): crash.
 // TARGET: litert/x86_64/reference
 // INPUT: dense<78> : tensor<1x!quant.uniform<i8:f32, 1.0:-128>>, dense<127> : tensor<1x!quant.uniform<i8:f32, 1.0:-128>>
 // EXPECT: dense<false> : tensor<1xi1>

@@ -1,4 +1,4 @@
-// A mismatch on litert/x86_64/optimized, version 2.4.1 (converter 0.5.0).
+// Found on litert/x86_64/optimized, version 2.4.1 (converter 0.5.0): mismatch.
 // TARGET: litert/x86_64/optimized
 // INPUT: dense<1.0> : tensor<1x1x1xf32>, dense<1.0> : tensor<1x1x1xf32>
 // EXPECT: dense<[[[0.0], [1.0], [0.0]]]> : tensor<1x3x1xf32>

@@ -1,4 +1,4 @@
-// A inaccurate on litert/x86_64/xnnpack, version 2.4.1 (converter 0.5.0).
+// Found on litert/x86_64/xnnpack, version 2.4.1 (converter 0.5.0): inaccurate.
 // TARGET: litert/x86_64/xnnpack
 // INPUT: dense<-9.403955e-38> : tensor<1xf32>
 // EXPECT: dense<-1.0611227e-37> : tensor<1xf32>

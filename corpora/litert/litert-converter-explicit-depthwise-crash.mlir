@@ -1,4 +1,4 @@
-// A crash on litert/x86_64/xnnpack, version 2.4.1 (converter 0.5.0).
+// Found on litert/x86_64/xnnpack, version 2.4.1 (converter 0.5.0): crash.
 // TARGET: litert/x86_64/xnnpack
 // INPUT: dense<-3.0> : tensor<1x1x1x1xf32>, dense<-2.5> : tensor<1x1x1x1xf32>
 // EXPECT: dense<[[[[0.0], [0.0], [0.0], [0.0], [0.0]], [[0.0], [0.0], [7.5], [0.0], [0.0]], [[0.0], [0.0], [0.0], [0.0], [0.0]]]]> : tensor<1x3x5x1xf32>

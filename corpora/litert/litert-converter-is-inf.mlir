@@ -1,4 +1,4 @@
-// A mismatch on litert/x86_64/reference, version 2.4.1 (converter 0.5.0).
+// Found on litert/x86_64/reference, version 2.4.1 (converter 0.5.0): mismatch.
 // TARGET: litert/x86_64/reference
 // INPUT: dense<0xFF800000> : tensor<1xf32>
 // EXPECT: dense<true> : tensor<1xi1>

@@ -1,4 +1,4 @@
-// A crash on litert/x86_64/reference, version 2.4.1 (converter 0.5.0).
+// Found on litert/x86_64/reference, version 2.4.1 (converter 0.5.0): crash.
 // TARGET: litert/x86_64/reference
 // INPUT: dense<false> : tensor<1x1x1xi1>, dense<false> : tensor<i1>
 // EXPECT: dense<false> : tensor<1x1x2x2xi1>

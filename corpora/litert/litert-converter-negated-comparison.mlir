@@ -1,4 +1,4 @@
-// A mismatch on litert/x86_64/optimized, version 2.4.1 (converter 0.5.0).
+// Found on litert/x86_64/optimized, version 2.4.1 (converter 0.5.0): mismatch.
 // TARGET: litert/x86_64/optimized
 // INPUT: dense<0x7FC00000> : tensor<f32>, dense<1.0> : tensor<f32>
 // EXPECT: dense<true> : tensor<i1>

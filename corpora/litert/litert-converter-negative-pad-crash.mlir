@@ -1,4 +1,4 @@
-// A crash on litert/x86_64/reference, version 2.4.1 (converter 0.5.0).
+// Found on litert/x86_64/reference, version 2.4.1 (converter 0.5.0): crash.
 // TARGET: litert/x86_64/reference
 // INPUT: dense<[[[[true, true, true], [false, true, true]], [[true, true, true], [false, false, true]], [[true, false, true], [false, true, true]]], [[[false, true, false], [true, true, false]], [[true, true, false], [true, true, false]], [[true, true, true], [false, false, false]]]]> : tensor<2x3x2x3xi1>, dense<false> : tensor<i1>
 // EXPECT: dense<false> : tensor<2x2x1x1xi1>

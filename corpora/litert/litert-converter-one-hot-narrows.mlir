@@ -1,4 +1,4 @@
-// A mismatch on litert/x86_64/reference, version 2.4.1 (converter 0.5.0).
+// Found on litert/x86_64/reference, version 2.4.1 (converter 0.5.0): mismatch.
 // TARGET: litert/x86_64/reference
 // INPUT: dense<-9223372036854775808> : tensor<1x1xi64>, dense<1> : tensor<i32>, dense<-3> : tensor<i32>
 // EXPECT: dense<-3> : tensor<4x1x1xi32>

@@ -1,4 +1,4 @@
-// A mismatch on litert/x86_64/xnnpack, version 2.4.1 (converter 0.5.0).
+// Found on litert/x86_64/xnnpack, version 2.4.1 (converter 0.5.0): mismatch.
 // TARGET: litert/x86_64/xnnpack
 // INPUT:
 // EXPECT: dense<[[[[[true, true]], [[true, true]]], [[[true, false]], [[true, true]]]], [[[[true, true]], [[true, true]]], [[[true, true]], [[true, true]]]]]> : tensor<2x2x2x1x2xi1>

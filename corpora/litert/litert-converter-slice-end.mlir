@@ -1,4 +1,4 @@
-// A rejected on litert/aarch64/xnnpack, version 2.4.1 (converter 0.5.0).
+// Found on litert/aarch64/xnnpack, version 2.4.1 (converter 0.5.0): rejected.
 // TARGET: litert/aarch64/xnnpack
 // INPUT: dense<[5.0, 4.5, 4.5, -2.0, -6.0, -1.5, -3.5, -1.25, 5.5]> : tensor<9xf32>
 // EXPECT: dense<5.5> : tensor<1xf32>

@@ -1,4 +1,4 @@
-// A rejected on litert/x86_64/reference, version 2.4.1 (converter 0.5.0).
+// Found on litert/x86_64/reference, version 2.4.1 (converter 0.5.0): rejected.
 // TARGET: litert/x86_64/reference
 // INPUT: dense<[[-2.0], [4.0]]> : tensor<2x1xf32>, dense<[[1, 0]]> : tensor<1x2xui64>
 // EXPECT: dense<[[[-2.0], [4.0]]]> : tensor<1x2x1xf32>

@@ -1,4 +1,4 @@
-// A mismatch on litert/x86_64/xnnpack, version 2.4.1 (converter 0.5.0).
+// Found on litert/x86_64/xnnpack, version 2.4.1 (converter 0.5.0): mismatch.
 // TARGET: litert/x86_64/xnnpack
 // INPUT: dense<-0.0> : tensor<1xf32>
 // EXPECT: dense<0x7FC00000> : tensor<1xf32>

@@ -1,4 +1,4 @@
-// A inaccurate on litert/x86_64/reference, version 2.4.1 (converter 0.5.0).
+// Found on litert/x86_64/reference, version 2.4.1 (converter 0.5.0): inaccurate.
 // TARGET: litert/x86_64/reference
 // INPUT: dense<1.0> : tensor<1x1x1x5xf32>
 // EXPECT: dense<0.44444445> : tensor<1x1x1x5xf32>

@@ -1,4 +1,4 @@
-// A mismatch on litert/x86_64/reference, version 2.4.1 (converter 0.5.0).
+// Found on litert/x86_64/reference, version 2.4.1 (converter 0.5.0): mismatch.
 // TARGET: litert/x86_64/reference
 // INPUT: dense<3.4028235e38> : tensor<1xf32>
 // EXPECT: dense<127> : tensor<1x!quant.uniform<i8:f32, 0.03719425946474075:127>>

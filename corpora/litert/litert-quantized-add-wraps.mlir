@@ -1,4 +1,4 @@
-// A mismatch on litert/x86_64/xnnpack, version 2.4.1 (converter 0.5.0).
+// Found on litert/x86_64/xnnpack, version 2.4.1 (converter 0.5.0): mismatch.
 // TARGET: litert/x86_64/xnnpack
 // INPUT: dense<1> : tensor<2x2x2x!quant.uniform<u8:f32, 0.00390625:255>>, dense<75> : tensor<2x2x2x!quant.uniform<u8:f32, 4.242424488067627>>
 // EXPECT: dense<195> : tensor<2x2x2x!quant.uniform<u8:f32, 0.00513442512601614>>

@@ -1,4 +1,4 @@
-// A mismatch on litert/x86_64/xnnpack, version 2.4.1 (converter 0.5.0).
+// Found on litert/x86_64/xnnpack, version 2.4.1 (converter 0.5.0): mismatch.
 // TARGET: litert/x86_64/xnnpack
 // INPUT: dense<1> : tensor<!quant.uniform<i8:f32, 0.02458055317401886:34>>, dense<36> : tensor<1x!quant.uniform<i8:f32, 0.02458055317401886:34>>
 // EXPECT: dense<-111> : tensor<1x!quant.uniform<i8:f32, 0.6218879818916321:-111>>

@@ -1,4 +1,4 @@
-// A inaccurate on litert/x86_64/reference, version 2.4.1 (converter 0.5.0).
+// Found on litert/x86_64/reference, version 2.4.1 (converter 0.5.0): inaccurate.
 // TARGET: litert/x86_64/reference
 // INPUT: dense<23057> : tensor<2x2x1x2x2x!quant.uniform<i16:f32, 0.00026427998091094196>>
 // EXPECT: dense<32767> : tensor<!quant.uniform<i16:f32, 97.88973236083984>>

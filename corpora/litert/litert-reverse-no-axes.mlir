@@ -1,4 +1,4 @@
-// A crash on litert/x86_64/optimized, version 2.4.1 (converter 0.5.0).
+// Found on litert/x86_64/optimized, version 2.4.1 (converter 0.5.0): crash.
 // TARGET: litert/x86_64/optimized
 // INPUT: dense<68> : tensor<1x!quant.uniform<i8:f32, 0.011573483236134052:-128>>
 // EXPECT: dense<68> : tensor<1x!quant.uniform<i8:f32, 0.011573483236134052:-128>>

@@ -1,4 +1,4 @@
-// A rejected on litert/x86_64/xnnpack, version 2.4.1 (converter 0.5.0).
+// Found on litert/x86_64/xnnpack, version 2.4.1 (converter 0.5.0): rejected.
 // TARGET: litert/x86_64/xnnpack
 // INPUT: dense<2.0> : tensor<1x1x1xf32>, dense<[[[-3.75, -3.75], [-4.5, -2.25]]]> : tensor<1x2x2xf32>
 // EXPECT: dense<[[[0.0, 0.0]], [[-7.5, -4.5]]]> : tensor<2x1x2xf32>

@@ -1,4 +1,4 @@
-// A inaccurate on tf/x86_64/grappler, version 2.21.0.
+// Found on tf/x86_64/grappler, version 2.21.0: inaccurate.
 // TARGET: tf/x86_64/grappler
 // INPUT: dense<(-4.75, -5.25)> : tensor<1xcomplex<f64>>
 // EXPECT: dense<(-0.9955695925329591, 0.007431239436573698)> : tensor<1xcomplex<f64>>

@@ -1,4 +1,4 @@
-// A mismatch on tf/x86_64/grappler, version 2.21.0.
+// Found on tf/x86_64/grappler, version 2.21.0: mismatch.
 // TARGET: tf/x86_64/grappler
 // INPUT: dense<7.0> : tensor<3x3xf32>
 // EXPECT: dense<3.5> : tensor<3x3xf32>

@@ -1,4 +1,4 @@
-// A mismatch on tf/x86_64/grappler, version 2.21.0.
+// Found on tf/x86_64/grappler, version 2.21.0: mismatch.
 // TARGET: tf/x86_64/grappler
 // INPUT: dense<0x7FC00000> : tensor<1xf32>, dense<1.0> : tensor<1xf32>
 // EXPECT: dense<true> : tensor<1xi1>

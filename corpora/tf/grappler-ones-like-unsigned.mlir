@@ -1,4 +1,4 @@
-// A mismatch on tf/x86_64/grappler, version 2.21.0.
+// Found on tf/x86_64/grappler, version 2.21.0: mismatch.
 // TARGET: tf/x86_64/grappler
 // INPUT: dense<1> : tensor<1xui64>
 // EXPECT: dense<1> : tensor<1xui64>

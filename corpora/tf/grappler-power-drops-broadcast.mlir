@@ -1,4 +1,4 @@
-// A rejected on tf/x86_64/grappler, version 2.21.0.
+// Found on tf/x86_64/grappler, version 2.21.0: rejected.
 // TARGET: tf/x86_64/grappler
 // INPUT: dense<3.0> : tensor<1xf32>, dense<1.0> : tensor<1x1xf32>
 // EXPECT: dense<9.0> : tensor<1x1xf32>

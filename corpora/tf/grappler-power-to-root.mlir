@@ -1,4 +1,4 @@
-// A mismatch on tf/x86_64/grappler, version 2.21.0.
+// Found on tf/x86_64/grappler, version 2.21.0: mismatch.
 // TARGET: tf/x86_64/grappler
 // INPUT: dense<0xFC00> : tensor<1xf16>
 // EXPECT: dense<0x7C00> : tensor<1xf16>

@@ -1,4 +1,4 @@
-// A rejected on tf/x86_64/grappler, version 2.21.0.
+// Found on tf/x86_64/grappler, version 2.21.0: rejected.
 // TARGET: tf/x86_64/grappler
 // INPUT: dense<[[[[-4.0]], [[-3.0]]], [[[4.0]], [[-1.0]]]]> : tensor<2x2x1x1xf32>, dense<[[[[-3.0, -2.0]]], [[[1.0, -2.0]]]]> : tensor<2x1x1x2xf32>, dense<2.0> : tensor<1xf32>
 // EXPECT: dense<[[[[11.0, 16.0]]], [[[-11.0, -4.0]]]]> : tensor<2x1x1x2xf32>

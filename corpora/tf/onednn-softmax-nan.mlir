@@ -1,4 +1,4 @@
-// A inaccurate on tf/x86_64/kernels, version 2.21.0.
+// Found on tf/x86_64/kernels, version 2.21.0: inaccurate.
 // TARGET: tf/x86_64/kernels
 // INPUT: dense<[[1.0, 0x7FC00000]]> : tensor<1x2xf32>
 // EXPECT: dense<0x7FC00000> : tensor<1x2xf32>

@@ -1,4 +1,4 @@
-// A mismatch on tf/x86_64/kernels, version 2.21.0.
+// Found on tf/x86_64/kernels, version 2.21.0: mismatch.
 // TARGET: tf/x86_64/kernels
 // INPUT: dense<3.0> : tensor<1xf32>, dense<1.0> : tensor<1xf32>
 // EXPECT: dense<false> : tensor<1xi1>

@@ -1,4 +1,4 @@
-// A mismatch on tf/x86_64/kernels, version 2.21.0.
+// Found on tf/x86_64/kernels, version 2.21.0: mismatch.
 // TARGET: tf/x86_64/kernels
 // INPUT: dense<[[[[[1.0, 1.0], [1.0, 1.0]], [[1.0, 1.0], [1.0, 1.0]]], [[[0x7C00, 1.0], [1.0, 1.0]], [[65504.0, 1.0], [1.0, 1.0]]]]]> : tensor<1x2x2x2x2xf16>
 // EXPECT: dense<[[[[0, 0], [0, 0]], [[1, 0], [0, 0]]]]> : tensor<1x2x2x2xi64>

@@ -1,4 +1,4 @@
-// A mismatch on tf/x86_64/kernels, version 2.21.0.
+// Found on tf/x86_64/kernels, version 2.21.0: mismatch.
 // TARGET: tf/x86_64/kernels
 // INPUT: dense<-3.3895314e38> : tensor<2x2x2x2x1xbf16>
 // EXPECT: dense<0xFF80> : tensor<2x1x2x2x1xbf16>

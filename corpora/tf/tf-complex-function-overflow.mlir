@@ -1,4 +1,4 @@
-// A inaccurate on tf/x86_64/kernels, version 2.21.0.
+// Found on tf/x86_64/kernels, version 2.21.0: inaccurate.
 // TARGET: tf/x86_64/kernels
 // INPUT: dense<(-1.0, 3.4028235e38)> : tensor<1xcomplex<f32>>
 // EXPECT: dense<(88.72284, 1.5707964)> : tensor<1xcomplex<f32>>

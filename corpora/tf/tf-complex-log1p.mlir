@@ -1,4 +1,4 @@
-// A inaccurate on tf/x86_64/kernels, version 2.21.0.
+// Found on tf/x86_64/kernels, version 2.21.0: inaccurate.
 // TARGET: tf/x86_64/kernels
 // INPUT: dense<(0.0, 0.00893759323729447)> : tensor<1xcomplex<f64>>
 // EXPECT: dense<(3.9938691296131846e-5, 0.008937355268677167)> : tensor<1xcomplex<f64>>

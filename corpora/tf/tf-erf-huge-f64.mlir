@@ -1,4 +1,4 @@
-// A inaccurate on tf/x86_64/kernels, version 2.21.0.
+// Found on tf/x86_64/kernels, version 2.21.0: inaccurate.
 // TARGET: tf/x86_64/kernels
 // INPUT: dense<9.437034939439798e307> : tensor<1xf64>
 // EXPECT: dense<1.0> : tensor<1xf64>

@@ -1,4 +1,4 @@
-// A inaccurate on tf/x86_64/kernels, version 2.21.0.
+// Found on tf/x86_64/kernels, version 2.21.0: inaccurate.
 // TARGET: tf/x86_64/kernels
 // INPUT: dense<1.5801669e-15> : tensor<1xf32>
 // EXPECT: dense<1.4003864e-15> : tensor<1xf32>

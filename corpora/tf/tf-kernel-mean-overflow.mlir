@@ -1,4 +1,4 @@
-// A mismatch on tf/x86_64/kernels, version 2.21.0.
+// Found on tf/x86_64/kernels, version 2.21.0: mismatch.
 // TARGET: tf/x86_64/kernels
 // INPUT: dense<11367605660146091192> : tensor<2x2x1xui64>
 // EXPECT: dense<11367605660146091192> : tensor<2x1x1xui64>

@@ -1,4 +1,4 @@
-// A inaccurate on tf/x86_64/kernels, version 2.21.0.
+// Found on tf/x86_64/kernels, version 2.21.0: inaccurate.
 // TARGET: tf/x86_64/kernels
 // INPUT: dense<[[[[-5.0, 4.0]]], [[[1.0, 1.0]]]]> : tensor<2x1x1x2xf16>
 // EXPECT: dense<[[[[-0.30297852, 0.24243164]]], [[[0.4387207, 0.4387207]]]]> : tensor<2x1x1x2xf16>

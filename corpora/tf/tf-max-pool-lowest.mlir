@@ -1,4 +1,4 @@
-// A mismatch on tf/x86_64/kernels, version 2.21.0.
+// Found on tf/x86_64/kernels, version 2.21.0: mismatch.
 // TARGET: tf/x86_64/kernels
 // INPUT: dense<0x7E00> : tensor<1x1x1x1xf16>
 // EXPECT: dense<0x7E00> : tensor<1x1x1x1xf16>

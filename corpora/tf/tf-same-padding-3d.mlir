@@ -1,4 +1,4 @@
-// A mismatch on tf/x86_64/kernels, version 2.21.0.
+// Found on tf/x86_64/kernels, version 2.21.0: mismatch.
 // TARGET: tf/x86_64/kernels
 // INPUT: dense<[[[[[-3.0]], [[1.0]], [[1.0]]]]]> : tensor<1x1x3x1x1xbf16>
 // EXPECT: dense<-3.0> : tensor<1x1x1x1x1xbf16>

@@ -1,4 +1,4 @@
-// A rejected on tf/x86_64/kernels, version 2.21.0.
+// Found on tf/x86_64/kernels, version 2.21.0: rejected.
 // TARGET: tf/x86_64/kernels
 // INPUT: dense<-3.75> : tensor<1x1x1x1xf64>
 // EXPECT: dense<-3.75> : tensor<1x1x1x1xf64>

@@ -1,4 +1,4 @@
-// A mismatch on tf/x86_64/kernels, version 2.21.0.
+// Found on tf/x86_64/kernels, version 2.21.0: mismatch.
 // TARGET: tf/x86_64/kernels
 // INPUT: dense<-0.24999999999999997> : tensor<1xf64>
 // EXPECT: dense<-0.24902344> : tensor<1xbf16>

@@ -1,4 +1,4 @@
-// A mismatch on tf/x86_64/xla, version 2.21.0.
+// Found on tf/x86_64/xla, version 2.21.0: mismatch.
 // TARGET: tf/x86_64/xla
 // INPUT: dense<[[[[1.0, 1.0, 1.0, 0x7FF8000000000000]]]]> : tensor<1x1x1x4xf64>, dense<1.0> : tensor<1x1x4x1xf64>
 // EXPECT: dense<[[[[1.0, 1.0, 1.0, 0x7FF8000000000000]]]]> : tensor<1x1x1x4xf64>

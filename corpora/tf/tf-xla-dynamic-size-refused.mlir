@@ -1,4 +1,4 @@
-// A rejected on tf/x86_64/xla, version 2.21.0.
+// Found on tf/x86_64/xla, version 2.21.0: rejected.
 // TARGET: tf/x86_64/xla
 // INPUT: dense<-4.0> : tensor<1xbf16>, dense<1.0> : tensor<2xbf16>, dense<1.25> : tensor<1xbf16>, dense<-3.25> : tensor<1xbf16>
 // EXPECT: dense<-3.75> : tensor<1xbf16>

@@ -1,4 +1,4 @@
-// A mismatch on tf/x86_64/xla, version 2.21.0.
+// Found on tf/x86_64/xla, version 2.21.0: mismatch.
 // TARGET: tf/x86_64/xla
 // INPUT: dense<1.0> : tensor<1x1xf32>, dense<1.0> : tensor<1x1xf32>, dense<1.0> : tensor<1x1xf32>
 // EXPECT: dense<1.0> : tensor<3x1x1xf32>

@@ -1,4 +1,4 @@
-// A rejected on tf/x86_64/xla, version 2.21.0.
+// Found on tf/x86_64/xla, version 2.21.0: rejected.
 // TARGET: tf/x86_64/xla
 // INPUT: dense<-0.10461426> : tensor<1x1x1x1xf16>
 // EXPECT: dense<-0.052001953> : tensor<1x1x1x1xf16>

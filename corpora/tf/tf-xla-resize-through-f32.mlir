@@ -1,4 +1,4 @@
-// A mismatch on tf/x86_64/xla, version 2.21.0.
+// Found on tf/x86_64/xla, version 2.21.0: mismatch.
 // TARGET: tf/x86_64/xla
 // INPUT: dense<-1760606227> : tensor<1x1x1x1xi32>
 // EXPECT: dense<-1760606227> : tensor<1x6x1x1xi32>

@@ -1,4 +1,4 @@
-// A inaccurate on tf/x86_64/kernels, version 2.21.0.
+// Found on tf/x86_64/kernels, version 2.21.0: inaccurate.
 // TARGET: tf/x86_64/kernels
 // INPUT: dense<4503600000000000.0> : tensor<1xf32>, dense<3.0> : tensor<1xf32>
 // EXPECT: dense<2.4651897e-32> : tensor<1xf32>

@@ -1,4 +1,4 @@
-// A mismatch on xla/x86_64/host, version 0.10.2.
+// Found on xla/x86_64/host, version 0.10.2: mismatch.
 // TARGET: xla/x86_64/host
 // INPUT: dense<[0xFF800000, 3.832011]> : tensor<2xf32>
 // EXPECT: dense<[0xFF800000, 3.832011]> : tensor<2xf32>

@@ -1,4 +1,4 @@
-// A inaccurate on xla/x86_64/host, version 0.10.2.
+// Found on xla/x86_64/host, version 0.10.2: inaccurate.
 // TARGET: xla/x86_64/host
 // INPUT: dense<9.1835e-41> : tensor<1xbf16>
 // EXPECT: dense<4.5075055e-14> : tensor<1xbf16>

@@ -1,4 +1,4 @@
-// A inaccurate on xla/x86_64/host, version 0.10.2.
+// Found on xla/x86_64/host, version 0.10.2: inaccurate.
 // TARGET: xla/x86_64/host
 // INPUT: dense<(0.0014410664, -0.0027997333)> : tensor<1xcomplex<f32>>, dense<(1.0, 0.0)> : tensor<1xcomplex<f32>>
 // EXPECT: dense<(0.0014410766, -0.0027997347)> : tensor<1xcomplex<f32>>

@@ -1,4 +1,4 @@
-// A rejected on xla/x86_64/host, version 0.10.2.
+// Found on xla/x86_64/host, version 0.10.2: rejected.
 // TARGET: xla/x86_64/host
 // INPUT: dense<(3.0, -2.0)> : tensor<1x1xcomplex<f64>>, dense<(1.0, 0.0)> : tensor<1x1xcomplex<f64>>, dense<(0.0, -3.0)> : tensor<1x1xcomplex<f64>>, dense<(0.0, 0.0)> : tensor<complex<f64>>, dense<(-4.0, 1.0)> : tensor<1x1xcomplex<f64>>, dense<(12.0, -6.0)> : tensor<1xcomplex<f64>>, dense<-4.0> : tensor<f32>, dense<(0.0, 0.0)> : tensor<1x1xcomplex<f64>>, dense<0> : tensor<i8>, dense<3> : tensor<1x1x1x1xi8>
 // EXPECT: dense<3> : tensor<1x1x1x1xi8>, dense<0> : tensor<i8>, dense<(0.0, 0.0)> : tensor<1x1xcomplex<f64>>, dense<true> : tensor<1x1xi1>, dense<true> : tensor<1x1xi1>, dense<-4.0> : tensor<f32>, dense<(12.0, -6.0)> : tensor<1xcomplex<f64>>, dense<(-4.0, 1.0)> : tensor<1x1xcomplex<f64>>, dense<(0.0, 0.0)> : tensor<complex<f64>>

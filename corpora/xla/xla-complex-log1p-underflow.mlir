@@ -1,4 +1,4 @@
-// A inaccurate on xla/x86_64/host, version 0.10.2.
+// Found on xla/x86_64/host, version 0.10.2: inaccurate.
 // TARGET: xla/x86_64/host
 // INPUT: dense<(-1.0, -9.896364e-26)> : tensor<1xcomplex<f32>>
 // EXPECT: dense<(-57.575047, -1.5707964)> : tensor<1xcomplex<f32>>

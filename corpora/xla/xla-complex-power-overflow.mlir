@@ -1,4 +1,4 @@
-// A inaccurate on xla/x86_64/host, version 0.10.2.
+// Found on xla/x86_64/host, version 0.10.2: inaccurate.
 // TARGET: xla/x86_64/host
 // INPUT: dense<(3.4028235e38, 3.4028235e38)> : tensor<1xcomplex<f32>>, dense<(1.0, 0.0)> : tensor<1xcomplex<f32>>
 // EXPECT: dense<(3.4028235e38, 3.4028235e38)> : tensor<1xcomplex<f32>>

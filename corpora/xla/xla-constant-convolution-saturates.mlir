@@ -1,4 +1,4 @@
-// A mismatch on xla/x86_64/host, version 0.10.2.
+// Found on xla/x86_64/host, version 0.10.2: mismatch.
 // TARGET: xla/x86_64/host
 // INPUT:
 // EXPECT: dense<[[[0], [13], [0]]]> : tensor<1x3x1xui8>

@@ -1,4 +1,4 @@
-// A mismatch on xla/x86_64/host, version 0.10.2.
+// Found on xla/x86_64/host, version 0.10.2: mismatch.
 // TARGET: xla/x86_64/host
 // INPUT:
 // EXPECT: dense<0> : tensor<1xi8>

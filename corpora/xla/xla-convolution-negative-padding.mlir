@@ -1,4 +1,4 @@
-// A mismatch on xla/x86_64/host, version 0.10.2.
+// Found on xla/x86_64/host, version 0.10.2: mismatch.
 // TARGET: xla/x86_64/host
 // INPUT: dense<1.0> : tensor<2x4x3xf16>, dense<1.0> : tensor<3x3x2xf16>
 // EXPECT: dense<6.0> : tensor<2x1x2xf32>

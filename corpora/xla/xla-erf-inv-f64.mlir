@@ -1,4 +1,4 @@
-// A inaccurate on xla/x86_64/host, version 0.10.2.
+// Found on xla/x86_64/host, version 0.10.2: inaccurate.
 // TARGET: xla/x86_64/host
 // INPUT: dense<-0.6431651754744776> : tensor<1xf64>
 // EXPECT: dense<-0.6515374071231436> : tensor<1xf64>

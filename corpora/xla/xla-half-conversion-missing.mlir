@@ -1,4 +1,4 @@
-// A rejected on xla/x86_64/sse4_2, version 0.10.2.
+// Found on xla/x86_64/sse4_2, version 0.10.2: rejected.
 // TARGET: xla/x86_64/sse4_2
 // INPUT: dense<1.0> : tensor<1xf8E5M2>
 // EXPECT: dense<1.0> : tensor<1xf8E5M2>

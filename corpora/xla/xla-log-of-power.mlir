@@ -1,4 +1,4 @@
-// A mismatch on xla/x86_64/host, version 0.10.2.
+// Found on xla/x86_64/host, version 0.10.2: mismatch.
 // TARGET: xla/x86_64/host
 // INPUT: dense<1.0> : tensor<f64>, dense<-1.0> : tensor<1x1x1x1xf64>
 // EXPECT: dense<0x7FF8000000000000> : tensor<1x1x1x1xf64>

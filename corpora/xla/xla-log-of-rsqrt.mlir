@@ -1,4 +1,4 @@
-// A mismatch on xla/x86_64/sse4_2, version 0.10.2.
+// Found on xla/x86_64/sse4_2, version 0.10.2: mismatch.
 // TARGET: xla/x86_64/sse4_2
 // INPUT: dense<-0.0> : tensor<1xf32>
 // EXPECT: dense<0x7FC00000> : tensor<1xf32>

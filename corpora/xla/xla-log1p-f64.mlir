@@ -1,4 +1,4 @@
-// A inaccurate on xla/x86_64/host, version 0.10.2.
+// Found on xla/x86_64/host, version 0.10.2: inaccurate.
 // TARGET: xla/x86_64/host
 // INPUT: dense<-0.39967820428091294> : tensor<1xf64>
 // EXPECT: dense<-0.5102894413390046> : tensor<1xf64>

@@ -1,4 +1,4 @@
-// A mismatch on xla/x86_64/host, version 0.10.2.
+// Found on xla/x86_64/host, version 0.10.2: mismatch.
 // TARGET: xla/x86_64/host
 // INPUT: dense<-7> : tensor<1xi4>, dense<-8> : tensor<1xi4>
 // EXPECT: dense<3> : tensor<1xi4>

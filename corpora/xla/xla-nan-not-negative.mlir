@@ -1,4 +1,4 @@
-// A mismatch on xla/x86_64/avx2, version 0.10.2.
+// Found on xla/x86_64/avx2, version 0.10.2: mismatch.
 // TARGET: xla/x86_64/avx2
 // INPUT: dense<0x7FC00000> : tensor<1xf32>
 // EXPECT: dense<false> : tensor<1xi1>

@@ -1,4 +1,4 @@
-// A inaccurate on xla/x86_64/host, version 0.10.2.
+// Found on xla/x86_64/host, version 0.10.2: inaccurate.
 // TARGET: xla/x86_64/host
 // INPUT: dense<-0.13931613> : tensor<1xf32>, dense<69.0> : tensor<1xf32>
 // EXPECT: dense<8.050355e29> : tensor<1xf32>

@@ -1,4 +1,4 @@
-// A mismatch on xla/x86_64/sse4_2, version 0.10.2.
+// Found on xla/x86_64/sse4_2, version 0.10.2: mismatch.
 // TARGET: xla/x86_64/sse4_2
 // INPUT: dense<-6.0> : tensor<f32>, dense<false> : tensor<1x1x2x1xi1>
 // EXPECT: dense<-0.0> : tensor<1x1x2x1xf32>

@@ -1,4 +1,4 @@
-// A crash on xla/x86_64/host, version 0.10.2.
+// Found on xla/x86_64/host, version 0.10.2: crash.
 // TARGET: xla/x86_64/host
 // INPUT:
 // EXPECT: dense<false> : tensor<3x4xi1>

@@ -1,4 +1,4 @@
-// A inaccurate on xla/x86_64/host, version 0.10.2.
+// Found on xla/x86_64/host, version 0.10.2: inaccurate.
 // TARGET: xla/x86_64/host
 // INPUT: dense<666.0> : tensor<1xf64>
 // EXPECT: dense<8.691504350752523e288> : tensor<1xf64>

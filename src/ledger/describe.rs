@@ -79,7 +79,7 @@ impl<'a> Suspect<'a> {
         let reproducer = target.reproducer(self.job(), Some(&expected).filter(|_| !fails_to_compile));
         let call = |row| Call { inputs: trial.inputs.row(row), expect: Some(trial.expected.outcome(row)), line: 0 };
         let case = Case {
-            comments: vec![format!("A {verdict} on {}, version {compiler_version}.", target.name())],
+            comments: vec![format!("Found on {}, version {compiler_version}: {verdict}.", target.name())],
             targets: vec![target.name().into()],
             calls: (0..trial.inputs.rows).map(call).collect(),
             program: trial.program.clone(),

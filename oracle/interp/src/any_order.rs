@@ -6,6 +6,7 @@
 //! multiples of one power of two and are not too many of them, no order rounds at all.
 
 use crate::allowed::{Allowed, Set};
+use crate::liberal::unbounded;
 use crate::{Contract, Liberties, Liberty};
 use lockstep_ir::{Element, Float};
 
@@ -59,6 +60,8 @@ impl Terms {
             return **terms;
         }
         let (max, liberties) = (format.max_finite(), allowed.liberties);
+        let unbounded = liberties.contains(Liberty::HiddenOverflow).then(|| unbounded(allowed.clone(), format));
+        let allowed = unbounded.as_ref().unwrap_or(allowed);
         let is_nan = |&bits: &u128| format.decode(bits).is_nan();
         let nan = allowed.nan
             || allowed.set == Set::Any

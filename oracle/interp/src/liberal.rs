@@ -100,7 +100,7 @@ impl Application<'_> {
         self.mark_signed_overflow(results, operands);
         let Some(format) = self.result.float().filter(|_| self.meaning.nature != Nature::Reinterprets) else { return };
         let rounds = !matches!(self.meaning.fusion, Fusion::None | Fusion::Negation)
-            || matches!(self.name, "arith.truncf" | "math.sqrt");
+            || matches!(self.name, "arith.truncf" | "arith.sitofp" | "arith.uitofp" | "math.sqrt");
         let unrounded = (self.contract.keeps_excess(format) && rounds)
             .then(|| Application { result: Element::Float(Float::F64), ..*self }.sample(operands).0);
         for (index, slot) in results.iter_mut().enumerate() {
@@ -219,9 +219,11 @@ impl Application<'_> {
             let quotient = self.flushed(self.evaluate("arith.divf", &[x, y]), format);
             result = result.union(self.evaluate("math.floor", &[&quotient]), format, Liberty::Flushing);
             // A quotient just below a whole number need not be rounded up to it first.
-            let unrounded = x.single().zip(y.single()).map(|(x, y)| libm::floor(format.decode(x) / format.decode(y)));
-            if let Some(whole) = unrounded.filter(|whole| contract.excess_precision && whole.is_finite()) {
-                result = result.union(Allowed::exactly(format.encode(whole)), format, Liberty::ExcessPrecision);
+            if let (Set::Few(xs), Set::Few(ys), true) = (&x.set, &y.set, contract.excess_precision) {
+                let unrounded = |(&x, &y)| floor_of_exact_quotient(format.decode(x), format.decode(y));
+                for whole in itertools::iproduct!(xs, ys).filter_map(unrounded) {
+                    result = result.union(Allowed::exactly(format.encode(whole)), format, Liberty::ExcessPrecision);
+                }
             }
         }
         if fusion == Fusion::Quotient && contract.uses_reciprocals {
@@ -318,6 +320,13 @@ impl Application<'_> {
     }
 }
 
+/// The floor of `x / y` before any rounding, if all three are finite.
+fn floor_of_exact_quotient(x: f64, y: f64) -> Option<f64> {
+    let floor = libm::floor(x / y);
+    let was_rounded_up = floor == x / y && libm::fma(-floor, y, x) * y.signum() < 0.0;
+    (floor.is_finite() && y.is_finite()).then_some(if was_rounded_up { floor - 1.0 } else { floor })
+}
+
 /// Widens a result by the error of an estimate, unless it is a zero or an infinity.
 pub(crate) fn estimated(set: Allowed, format: Float, ulps: u32) -> Allowed {
     let is_ordinary = |value: f64| value != 0.0 && value.is_finite();
@@ -338,7 +347,7 @@ pub(crate) fn estimated(set: Allowed, format: Float, ulps: u32) -> Allowed {
 }
 
 /// Makes a range of a result that may have overflowed or underflowed, up to the nearest number that has not.
-fn unbounded(set: Allowed, format: Float) -> Allowed {
+pub(crate) fn unbounded(set: Allowed, format: Float) -> Allowed {
     let Some([low, high]) = set.ends(format) else { return set };
     let (least, greatest) = (format.min_normal(), format.max_finite());
     let low = if low.abs() < least { if low.is_sign_negative() { -least } else { 0.0 } } else { low.min(greatest) };

@@ -68,14 +68,16 @@ impl Tensor {
         let (from, wide, narrow) =
             (self.element(), self.element().width().max(to.width()), self.element().width().min(to.width()));
         require!(wide.is_multiple_of(narrow), "widths of which one divides the other, not {from} and {to}");
-        if let Element::Complex(format) = to {
+        if from == to {
+            return Ok(self.clone());
+        } else if let Element::Complex(format) = to {
             let parts = self.bitcast(Element::UInt(to.width()))?.bitcast(Element::Float(format))?;
             return parts.at(parts.rank() - 1, 0)?.complex(&parts.at(parts.rank() - 1, 1)?);
         } else if from.is_complex() {
             let parts = Tensor::stack(&[self.part(0)?, self.part(1)?], self.rank())?;
             return parts.bitcast(Element::UInt(from.width()))?.bitcast(to);
         } else if wide == narrow {
-            return self.map("arith.bitcast", to);
+            return Ok(self.map("arith.bitcast", to)?.with_origins_of(self));
         }
         let (pieces, whole) = ((wide / narrow) as usize, Element::UInt(wide));
         let shifts = self.mode.integers(&[pieces], whole, |piece| piece as i64 * i64::from(narrow))?;
@@ -87,6 +89,20 @@ impl Tensor {
             bits.convert(whole)?.shift_left(shifts)?.reduce(super::Fold::Or, &[self.rank() - 1], false)?
         };
         bits.map("arith.bitcast", to)
+    }
+
+    /// Keeps what each float was computed from, since a compiler cancels a bitcast and its inverse and then fuses across
+    /// them. Below 32 bits, the way back could lead to another format.
+    fn with_origins_of(self, source: &Tensor) -> Tensor {
+        if self.mode.goal != Goal::Sets || self.element().width() < 32 {
+            return self;
+        }
+        let kept = |(own, before): (&Allowed, &Allowed)| Allowed {
+            products: before.products.clone(),
+            terms: before.terms.clone(),
+            ..own.clone()
+        };
+        self.with_sets(self.shape(), self.batch.sets().iter().zip(source.batch.sets()).map(kept).collect())
     }
 
     /// Integers that compare as these floats do in IEEE 754's total order.

@@ -295,3 +295,52 @@ fn the_reciprocal_of_a_subnormal_number_may_be_an_estimate_or_infinite() {
         [Verdict::Legal, Verdict::Legal, Verdict::Mismatch]
     );
 }
+
+#[test]
+fn a_product_may_be_fused_across_bitcasts_that_cancel() {
+    for between in ["tensor<f32>", "tensor<i32>"] {
+        let body = format!(
+            "%p = stablehlo.multiply %0, %1 : !t
+             %b = stablehlo.bitcast_convert %p : (!t) -> {between}
+             %c = stablehlo.bitcast_convert %b : ({between}) -> !t
+             %r = stablehlo.add %c, %2 : !t"
+        );
+        let inputs = ["-0.18788202", "3.0", "0.5"];
+        assert_scalar_liberty(&STABLEHLO, inputs, &body, "fused-multiply-add", ["-0.06364606", "-0.063647"]);
+    }
+}
+
+#[test]
+fn a_reduction_may_read_an_overflow_as_finite() {
+    let body =
+        format!("%x = stablehlo.multiply %0, %1 : tensor<2xf32> {}", sum(2).replace(r#"Sum"(%0"#, r#"Prod"(%x"#));
+    let inputs = ["dense<[1.7e308, 0.0]> : tensor<2xf64>", "dense<5.0> : tensor<2xf64>"];
+    let verdict = |contract| judge(contract, &inputs, &body.replace("f32", "f64"), "dense<0.0> : tensor<f64>").verdict;
+    assert!(!verdict(&STABLEHLO).is_finding());
+    assert!(verdict(STABLEHLO.without(Liberty::HiddenOverflow.into())).is_finding());
+}
+
+#[test]
+fn a_floor_division_may_be_exact_where_the_quotient_underflows() {
+    for (tiny, ty) in [("1.0e-45", "f32"), ("5.0e-324", "f64")] {
+        let [x, y, exact, wrong] = [tiny, "-3.0", "-1.0", "-2.0"].map(|it| format!("dense<{it}> : tensor<{ty}>"));
+        let body = r#"%r = "tf.FloorDiv"(%0, %1) : (!t, !t) -> !t"#;
+        assert_liberty(&LITERT, &[&x, &y], body, "excess-precision", [&exact, &wrong]);
+    }
+}
+
+#[test]
+fn an_integer_made_a_narrow_float_may_stay_unrounded() {
+    let body = "%n = stablehlo.convert %0 : (!t) -> tensor<bf16>  %r = stablehlo.convert %n : (tensor<bf16>) -> !t";
+    let [unrounded, wrong] = [257, 260].map(|number| format!("dense<{number}> : tensor<i32>"));
+    assert_liberty(&STABLEHLO, &[&unrounded], body, "excess-precision", [&unrounded, &wrong]);
+}
+
+#[test]
+fn reducing_precision_is_open_only_in_the_exponents_that_ieee_lacks() {
+    let body = "%r = stablehlo.reduce_precision %0, format = e4m1 : !t";
+    let verdict = |x| {
+        judge(&STABLEHLO, &[&format!("dense<{x}> : tensor<f8E4M3FN>")], body, "dense<0x7F> : tensor<f8E4M3FN>").verdict
+    };
+    assert_eq!(["240.0", "192.0"].map(verdict), [Verdict::Unspecified, Verdict::Mismatch]);
+}

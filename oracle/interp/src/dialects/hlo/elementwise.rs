@@ -2,7 +2,7 @@
 
 use crate::dialects::{Call, Quantized, TensorOp, broadcasting, op, pointwise};
 use crate::tensor::{Goal, Result, Tensor, require};
-use lockstep_ir::{Element, syntax};
+use lockstep_ir::{Element, Float, syntax};
 
 /// An op of `stablehlo` and `mhlo`, and the one of `chlo` that broadcasts first.
 macro_rules! binary {
@@ -115,19 +115,28 @@ pub const OPS: &[TensorOp] = &[
     pointwise("hlo.uniform_quantize hlo.uniform_dequantize tfl.dequantize", "r -> r", |c| {
         c.x(0)?.convert(c.element()?)
     }),
-    pointwise("hlo.reduce_precision", "R -> R", |c| {
-        require!(c.int("exponent_bits")? > 0 && c.int("mantissa_bits")? >= 0, "a format with an exponent");
-        let (x, least) = (c.x(0)?, crate::kernel::format(c.element()?).min_normal());
-        // The specification rounds "the mantissa bits", which for a subnormal number are not its significant bits.
-        let is_subnormal = x.abs()?.lt(least)?.and(x.ne(0.0)?)?;
-        Tensor::apply("kernel.reduce_precision", &[x], c.element()?, &c.op.attributes)?.left_open_where(&is_subnormal)
-    }),
+    pointwise("hlo.reduce_precision", "R -> R", reduce_precision),
     op("hlo.bitcast_convert tf.Bitcast tfl.bitcast", "T -> U", |c| {
         let bits = c.x(0)?.stored().bitcast(c.element().map(|_| c.declared(0).element())?)?;
         Ok(bits.retype(c.declared(0).with_shape(bits.shape())))
     })
     .quantized(Quantized::Own),
 ];
+
+fn reduce_precision(c: &Call) -> Result<Tensor> {
+    require!(c.int("exponent_bits")? > 0 && c.int("mantissa_bits")? >= 0, "a format with an exponent");
+    let (x, format) = (c.x(0)?, crate::kernel::format(c.element()?));
+    let reduce = |x: &Tensor| Tensor::apply("kernel.reduce_precision", &[x], x.element(), &c.op.attributes);
+    let reduced = reduce(x)?;
+    // The specification rounds "the mantissa bits", which for a subnormal number are not its significant bits.
+    let mut is_open = x.abs()?.lt(format.min_normal())?.and(x.ne(0.0)?)?;
+    // Nor does it say whether the extra exponents of a format without infinity fit in as many bits as it has.
+    if format.round(f64::INFINITY).is_nan() {
+        let wide = Element::Float(Float::F32);
+        is_open = is_open.or(reduce(&x.convert(wide)?)?.ne(reduced.convert(wide)?)?)?;
+    }
+    reduced.left_open_where(&is_open)
+}
 
 fn compare(c: &Call, x: &Tensor, y: &Tensor) -> Result<Tensor> {
     let relation = c.keyword_or("comparison_direction", "").to_lowercase();
