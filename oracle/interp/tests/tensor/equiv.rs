@@ -31,3 +31,18 @@ fn narrowing_is_legal_only_when_asked_for() {
     assert_tells_apart(Equiv { narrow_to: Some(Float::BF16), ..Equiv::default() }, "narrow-to-bf16");
     assert!(compare(Equiv::default(), "narrow-to-bf16", "right").counterexample.is_some());
 }
+
+#[test]
+fn gelu_is_as_accurate_as_its_formula_with_erfc() {
+    let function =
+        |body| case(&format!("!t = tensor<8xf32> func.func @main(%x: !t) -> !t {{ {body} return %r : !t }}"));
+    let formula = function(
+        "%k = stablehlo.constant dense<-0.70710678> : !t  %half = stablehlo.constant dense<0.5> : !t
+         %z = stablehlo.multiply %x, %k : !t  %e = \"chlo.erfc\"(%z) : (!t) -> !t
+         %h = stablehlo.multiply %x, %half : !t  %r = stablehlo.multiply %e, %h : !t",
+    );
+    let fused = function(r#"%r = "tfl.gelu"(%x) {approximate = false} : (!t) -> !t"#);
+    for (before, after) in [(&formula, &fused), (&fused, &fused)] {
+        assert_eq!(Equiv::default().compare(before, after).unwrap().counterexample, None);
+    }
+}

@@ -5,7 +5,7 @@ use super::fixed_point::{finish, mean, requantize, rescale, scale, single_precis
 use crate::dialects::tf::{axes, fake_quantize, gather, response_normalized, softmax};
 use crate::dialects::{Call, TensorOp, broadcasting, op, pointwise, structure};
 use crate::machine::Slot;
-use crate::tensor::{Fold, Result, Tensor};
+use crate::tensor::{Fold, Goal, Result, Tensor};
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI};
 
 pub const OPS: &[TensorOp] = &[
@@ -34,11 +34,15 @@ pub const OPS: &[TensorOp] = &[
     }),
     pointwise("tfl.gelu", "R -> R", |c| {
         let x = c.x(0)?;
-        let curve = match c.flag("approximate") {
-            true => x.square()?.mul(x)?.mul(0.044715)?.add(x)?.mul(FRAC_2_SQRT_PI * FRAC_1_SQRT_2)?.tanh()?,
-            false => Tensor::float_function("math.erf", &[x.mul(FRAC_1_SQRT_2)?])?,
+        let curve = if c.flag("approximate") {
+            x.square()?.mul(x)?.mul(0.044715)?.add(x)?.mul(FRAC_2_SQRT_PI * FRAC_1_SQRT_2)?.tanh()?.add(1.0)?
+        } else if x.mode.goal == Goal::Bits {
+            Tensor::float_function("math.erfc", &[x.mul(-FRAC_1_SQRT_2)?])?
+        } else {
+            // Kernels may also use this sum, which cancels for a negative operand.
+            Tensor::float_function("math.erf", &[x.mul(FRAC_1_SQRT_2)?])?.add(1.0)?
         };
-        curve.add(1.0)?.mul(x.mul(0.5)?)
+        curve.mul(x.mul(0.5)?)
     }),
     op("tfl.mean", "N i -> N", |c| c.x(0)?.mean(&axes(c)?, c.flag("keep_dims"))).integer(|c| mean(c, &axes(c)?)),
     op("tfl.softmax", "R -> R", |c| softmax(&c.x(0)?.mul(c.real_or("beta", 1.0))?)),
