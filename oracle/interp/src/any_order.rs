@@ -56,8 +56,9 @@ impl Terms {
 
     /// One term, or the terms that it was made of if the contract lets them be regrouped.
     pub fn of(allowed: &Allowed, format: Float, contract: &Contract) -> Terms {
-        if let Some(terms) = &allowed.terms {
-            return **terms;
+        // A liberty that the terms know nothing of may have added NaN, or everything, to the set.
+        if let Some(terms) = allowed.terms.as_ref().filter(|_| allowed.set != Set::Any) {
+            return Terms { nan: terms.nan || allowed.nan, ..**terms };
         }
         let (max, liberties) = (format.max_finite(), allowed.liberties);
         let unbounded = liberties.contains(Liberty::HiddenOverflow).then(|| unbounded(allowed.clone(), format));

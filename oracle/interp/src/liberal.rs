@@ -141,9 +141,6 @@ impl Application<'_> {
             if self.name == "math.sqrt" && self.contract.uses_reciprocals {
                 slot.liberties |= Liberty::Reciprocal;
             }
-            let is_ordinary = |(sets, _): &(&[Allowed], Element)| {
-                sets[index].ends(format).is_some_and(|ends| ends.iter().any(|end| end.is_finite() && *end != 0.0))
-            };
             let is_lost = |end: &f64| {
                 end.is_infinite()
                     || end.abs() < format.min_normal()
@@ -152,7 +149,7 @@ impl Application<'_> {
             if self.contract.hides_overflow
                 && self.meaning.fusion != Fusion::None
                 && slot.ends(format).is_some_and(|ends| ends.iter().any(is_lost))
-                && operands.iter().all(is_ordinary)
+                && operands.iter().all(|(sets, _)| is_ordinary(&sets[index], format))
             {
                 slot.liberties |= Liberty::HiddenOverflow;
             }
@@ -257,7 +254,11 @@ impl Application<'_> {
             Fusion::Sum => of(x).plus(of(y)),
             Fusion::Difference => of(x).plus(of(y).negated()),
             Fusion::Product => of(x).times(of(y), format),
-            Fusion::Quotient => of(x).times(of(&reciprocal()).inverting(&of(y)).rounded_before(), format),
+            Fusion::Quotient => {
+                // A reciprocal may be out of range where the quotient is not.
+                let inverse = if is_ordinary(y, format) { unbounded(reciprocal(), format) } else { reciprocal() };
+                of(x).times(of(&inverse).inverting(&of(y)).rounded_before(), format)
+            }
             Fusion::None | Fusion::Negation => return result,
         };
         let mut regrouped = terms.allowed(format, contract);
@@ -318,6 +319,11 @@ impl Application<'_> {
         let filled = Allowed::of(self.result, values.iter().copied().chain(between).collect(), false, ends.liberties);
         if ends.nan { Allowed { nan: true, liberties: ends.liberties, ..filled } } else { filled }
     }
+}
+
+/// Whether an end of the set is finite and not zero.
+fn is_ordinary(set: &Allowed, format: Float) -> bool {
+    set.ends(format).is_some_and(|ends| ends.iter().any(|end| end.is_finite() && *end != 0.0))
 }
 
 /// The floor of `x / y` before any rounding, if all three are finite.

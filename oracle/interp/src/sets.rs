@@ -216,7 +216,14 @@ impl Application<'_> {
         let (format, budget) = (format(self.result), self.contract.budget(self.name));
         if let Set::Parts(parts) = &result.set {
             let ulps = f64::from(budget.ulps) * magnification(self.name, operands, &result, format);
-            let least = if self.contract.flushes(format) { format.min_normal() } else { 0.0 };
+            let least = match &operands[0].set {
+                // `log(1 + z)` may become `log1p(z)`, and the rounding of the sum is an absolute error in its logarithm.
+                Set::Parts(parts) if self.name == "kernel.complex_log" && parts[0].terms.is_some() => {
+                    libm::ldexp(1.0, -(format.fraction_bits() as i32))
+                }
+                _ if self.contract.flushes(format) => format.min_normal(),
+                _ => 0.0,
+            };
             return Allowed::complex(widen_by_magnitude(*parts.clone(), format, ulps, least));
         }
         let is_special = |bits| [0.0, 1.0, f64::INFINITY].contains(&format.decode(bits).abs());
@@ -224,6 +231,8 @@ impl Application<'_> {
         // No standard lists the finite results of the functions that only tensor ops have.
         let is_special_result = |bits| match self.name.starts_with("kernel.") {
             true => format.decode(bits).is_infinite(),
+            // Go lists `pow(x, 1)`, but C and IEEE 754, which the tensor dialects follow, do not.
+            false if self.name == "math.powf" && self.contract.is_liberal() => is_special(bits),
             false => is_special(bits) || operands[0].single() == Some(bits),
         };
         if result.bounds(format).is_none() || has_special_operand && result.single().is_some_and(is_special_result) {

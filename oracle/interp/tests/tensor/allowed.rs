@@ -344,3 +344,47 @@ fn reducing_precision_is_open_only_in_the_exponents_that_ieee_lacks() {
     };
     assert_eq!(["240.0", "192.0"].map(verdict), [Verdict::Unspecified, Verdict::Mismatch]);
 }
+
+#[test]
+fn a_complex_sum_under_a_logarithm_may_stay_unrounded() {
+    let [z, one, of_exact_sum, wrong] =
+        ["-0.0054492634, -0.0030589912", "1.0, 0.0", "-0.00545943, -0.0030757417", "-0.00546, -0.0030757417"]
+            .map(|parts| format!("dense<({parts})> : tensor<complex<f32>>"));
+    let body = "%sum = stablehlo.add %0, %1 : !t  %r = stablehlo.log %sum : !t";
+    assert_liberty(&TENSORFLOW, &[&z, &one], body, "ulp-budget", [&of_exact_sum, &wrong]);
+    assert!(
+        judge(TENSORFLOW.without(Liberty::Reassociation.into()), &[&z, &one], body, &of_exact_sum).verdict.is_finding()
+    );
+}
+
+#[test]
+fn a_quotient_counts_in_a_sum_although_the_reciprocal_overflows() {
+    let body = "%q = stablehlo.divide %0, %0 : !t  %v = stablehlo.dot %q, %1 : (!t, !t) -> tensor<f16>
+                %r = stablehlo.reshape %v : (tensor<f16>) -> !t";
+    let [tiny, two, near, wrong] = ["3.16e-6", "2.0", "2.002", "-2.0"].map(|it| format!("dense<{it}> : tensor<1xf16>"));
+    let verdict = |claim| judge(&TENSORFLOW, &[&tiny, &two], body, claim).verdict;
+    assert!(!verdict(&near).is_finding() && verdict(&wrong).is_finding());
+}
+
+#[test]
+fn a_first_power_has_the_budget_of_any_other() {
+    let body = "%r = stablehlo.power %0, %1 : !t";
+    assert_scalar_liberty(&STABLEHLO, ["0.1", "1.0"], body, "ulp-budget", ["0.10000001", "0.1001"]);
+}
+
+#[test]
+fn nan_may_go_into_any_bucket() {
+    let body = r#"%r = "tf.Bucketize"(%0) {boundaries = [1.0 : f32]} : (tensor<f32>) -> !t"#;
+    let verdict = |x: &String| judge(&TENSORFLOW, &[x], body, "dense<0> : tensor<i32>").verdict;
+    assert_eq!(f32s(["0x7FC00000", "2.0"]).each_ref().map(verdict), [Verdict::Unspecified, Verdict::Mismatch]);
+}
+
+#[test]
+fn a_sum_is_open_where_one_of_its_terms_is() {
+    let body = "%p = stablehlo.divide %0, %1 : !t  %q = stablehlo.divide %p, %2 : !t
+                %v = stablehlo.dot %q, %1 : (!t, !t) -> tensor<f32>  %r = stablehlo.reshape %v : (tensor<f32>) -> !t";
+    let [zero, sixth, least, nan] =
+        ["0.0", "0.165", "1.1754944e-38", "0x7FC00000"].map(|it| format!("dense<{it}> : tensor<1xf32>"));
+    let verdict = |divisor| judge(&STABLEHLO, &[&zero, &sixth, divisor], body, &nan).verdict;
+    assert_eq!([&least, &sixth].map(|it| verdict(it.as_str())), [Verdict::Unspecified, Verdict::Mismatch]);
+}

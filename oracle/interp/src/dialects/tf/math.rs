@@ -89,13 +89,15 @@ pub const OPS: &[TensorOp] = &[
         let Attribute::Array(boundaries) = c.attribute("boundaries")? else {
             return Err(Stop::Invalid("a list of boundaries".into()));
         };
-        boundaries.iter().try_fold(c.mode.integers(c.x(0)?.shape(), c.element()?, |_| 0)?, |bucket, boundary| {
-            let Attribute::Literal(boundary) = boundary else {
-                return Err(Stop::Invalid("numbers as boundaries".into()));
-            };
-            let x = c.x(0)?.convert(Element::Float(Float::F64))?;
-            bucket.add(x.lt(c.mode.literal(boundary)?.real_number()?)?.not()?.convert(c.element()?)?)
-        })
+        let x = c.x(0)?.convert(Element::Float(Float::F64))?;
+        let bucket =
+            boundaries.iter().try_fold(c.mode.integers(x.shape(), c.element()?, |_| 0)?, |bucket, boundary| {
+                let Attribute::Literal(boundary) = boundary else {
+                    return Err(Stop::Invalid("numbers as boundaries".into()));
+                };
+                bucket.add(x.lt(c.mode.literal(boundary)?.real_number()?)?.not()?.convert(c.element()?)?)
+            })?;
+        bucket.left_open_where(&x.classify("math.isnan")?)
     }),
     op("tf.ToBool", "T -> B", |c| {
         let x = c.x(0)?;
