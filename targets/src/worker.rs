@@ -51,7 +51,8 @@ impl Worker {
             Some(process) => process,
             None => {
                 self.sent.clear();
-                Process::spawn(Command::new(&self.executable).arg("worker"))?
+                // By default the allocator gives memory back between batches, and the kernel then clears it again.
+                Process::spawn(Command::new(&self.executable).arg("worker").env("MIMALLOC_PURGE_DELAY", "20000"))?
             }
         };
         let cases = jobs.iter().map(|job| (job.program, job.inputs)).collect_vec();
