@@ -388,3 +388,16 @@ fn a_sum_is_open_where_one_of_its_terms_is() {
     let verdict = |divisor| judge(&STABLEHLO, &[&zero, &sixth, divisor], body, &nan).verdict;
     assert_eq!([&least, &sixth].map(|it| verdict(it.as_str())), [Verdict::Unspecified, Verdict::Mismatch]);
 }
+
+#[test]
+fn a_whole_place_in_a_resized_image_may_take_a_trace_of_its_neighbour() {
+    let body = r#"%size = "tfl.pseudo_const"() {value = dense<[6, 1]> : tensor<2xi32>} : () -> tensor<2xi32>
+        %r = "tfl.resize_bilinear"(%0, %size) {align_corners = false, half_pixel_centers = true}
+            : (tensor<1x2x1x1xf32>, tensor<2xi32>) -> !t"#;
+    let [near, far] = ["7.0e-9", "1.0e-5"].map(|second| {
+        let rows = ["0.0", second, "1.0", "2.0", "3.0", "3.0"].map(|row| format!("[[{row}]]"));
+        format!("dense<[[{}]]> : tensor<1x6x1x1xf32>", rows.join(", "))
+    });
+    let image = "dense<[[[[0.0]], [[3.0]]]]> : tensor<1x2x1x1xf32>";
+    assert_liberty(&LITERT, &[image], body, "ulp-budget", [&near, &far]);
+}

@@ -4,7 +4,7 @@ use super::shape::{paddings, zero};
 use crate::Liberty;
 use crate::allowed::Allowed;
 use crate::dialects::{Call, TensorOp, op};
-use crate::tensor::{Result, Tensor, product, require};
+use crate::tensor::{Goal, Result, Tensor, product, require};
 use itertools::Itertools;
 use lockstep_ir::{Element, Float};
 
@@ -41,26 +41,31 @@ pub const OPS: &[TensorOp] = &[
     op("tf.ResizeBilinear tfl.resize_bilinear", "O i -> R", |c| {
         resize(c, c.x(0)?.convert(c.element()?)?, |x, axis, size, place| {
             let place = |index| place(index) - if c.flag("half_pixel_centers") { 0.5 } else { 0.0 };
-            let [low, high] = [f32::floor, f32::ceil]
-                .map(|round| x.remap_axis(axis, size, |index| (round(place(index)) as usize).min(x.shape()[axis] - 1)));
-            let (low, weights) = (
-                low?,
-                c.mode
-                    .reals(&[size], Element::Float(Float::F32), |index| (place(index) - place(index).floor()).into())?,
-            );
-            // A weight is what is left of a place, which kernels round in their own ways.
-            let error = 2.0 * f64::from(f32::EPSILON) * x.shape()[axis] as f64;
-            let weights = weights.map_sets(|set| match set.ends(Float::F32) {
-                Some([weight, _]) if weight > 0.0 => {
-                    Allowed::range(Float::F32, [weight - error, weight + error], Liberty::Accuracy.into())
-                }
-                _ => set.clone(),
-            });
-            high?.sub(&low)?.mul(weights.convert(x.element())?.along(&low, axis)?)?.add(&low)
+            interpolate(x, axis, size, place)
         })
     })
     .formula(),
 ];
+
+/// The values of `x` at `size` places along an axis, each on the line between its two neighbours.
+fn interpolate(x: &Tensor, axis: usize, size: usize, place: impl Fn(usize) -> f32) -> Result<Tensor> {
+    let length = x.shape()[axis];
+    let at = |round: &dyn Fn(f32) -> f32| x.remap_axis(axis, size, |i| (round(place(i)) as usize).min(length - 1));
+    let low = at(&f32::floor)?;
+    let weights = x.mode.reals(&[size], Element::Float(Float::F32), |i| (place(i) - place(i).floor()).into())?;
+    let values = at(&f32::ceil)?.sub(&low)?.mul(weights.convert(x.element())?.along(&low, axis)?)?.add(&low)?;
+    if x.mode.goal != Goal::Sets {
+        return Ok(values);
+    }
+    // Kernels round a place in their own ways, which may take it to either side of a whole number.
+    let error = 2.0 * f64::from(f32::EPSILON) * length as f64;
+    let shift = x.mode.reals(&[], Element::Float(Float::F32), |_| 0.0)?;
+    let shift = shift.map_sets(|_| Allowed::range(Float::F32, [-error, error], Liberty::Accuracy.into()));
+    [-1.0, 1.0].into_iter().try_fold(values, |values, side| {
+        let slope = at(&|place| place.round() + side)?.sub(at(&f32::round)?)?;
+        values.add(slope.mul(shift.convert(x.element())?)?)
+    })
+}
 
 fn block_size(c: &Call) -> Result<usize> {
     require!(c.int("block_size")? > 0, "a positive block size");
