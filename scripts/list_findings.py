@@ -65,8 +65,8 @@ def shows(finding: Json, status: int, output: str) -> bool:
     if finding["verdict"] == "rejected":
         words = re.findall(r"[A-Za-z_]{4,}", finding["message"].splitlines()[0])
         return status != 0 and sum(word in output for word in words) >= 0.75 * len(words)
-    # LiteRT raises an error where it traps.
-    sign = "Error" if finding["actual"][0]["type"] == "trap" else "^WRONG"
+    # Where they trap, LiteRT raises an error and Go panics.
+    sign = "Error|^panic: " if finding["actual"][0]["type"] == "trap" else "^WRONG"
     return status != 0 and re.search(f"{sign}|^got .* want ", output, re.MULTILINE) is not None
 
 

@@ -95,6 +95,14 @@ fn a_liberty_that_is_forbidden_makes_a_finding_and_its_script_fails() {
 }
 
 #[test]
+fn a_script_fails_for_a_result_that_lies_between_two_allowed_ones() {
+    let (folder, case) = (Folder::new(), &in_repository("corpora/xla/xla-complex-difference-cancels.mlir"));
+    let id = folder.run(&["check", case, "--json", "--out", "out"]).exits(1).field("id");
+    let stderr = run_python(&folder, "xla", &[&format!("out/findings/{}/reproduce.py", id[0])]).exits(1).stderr;
+    assert!(stderr.contains("is 1.0, and should be -inf or inf or nan"), "{stderr}");
+}
+
+#[test]
 fn a_finding_on_replicas_keeps_the_input_of_each() {
     let folder = Folder::new();
     let mend = ("%r = \"mhlo.all_reduce\"(%x)", "%y = mhlo.popcnt %x : tensor<2xi4>\n%r = \"mhlo.all_reduce\"(%y)");

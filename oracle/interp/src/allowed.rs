@@ -37,11 +37,11 @@ pub struct Allowed {
     pub terms: Option<Box<Terms>>,
 }
 
-/// The smallest range around what one real number may be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What one real number may be.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Extent {
-    /// The bits of the least and the greatest number, unless only NaN is allowed.
-    pub ends: Option<[u128; 2]>,
+    /// The bits of the least and the greatest number of each unbroken range, in ascending order.
+    pub ranges: Vec<[u128; 2]>,
     /// Whether NaN is allowed.
     pub nan: bool,
 }
@@ -251,24 +251,26 @@ impl Allowed {
     pub fn extents(&self, element: Element) -> Vec<Extent> {
         let format = crate::kernel::format(element);
         let part = Element::Float(format);
-        let (ends, nan) = match (&self.set, element) {
+        let is_float = matches!(element, Element::Float(_));
+        let is_nan = |bits: &u128| is_float && format.decode(*bits).is_nan();
+        let rank = |&bits: &u128| if is_float { format.rank(bits) } else { element.integer(bits) };
+        let at_rank = |rank: i128| if is_float { format.at_rank(rank) } else { rank as u128 & element.mask() };
+        let (ranges, nan) = match (&self.set, element) {
             (Set::Parts(parts), _) => return parts.iter().flat_map(|set| set.extents(part)).collect(),
             (Set::Few(values), Element::Complex(_)) => {
                 return Allowed::of(element, values.clone(), true, self.liberties).extents(element);
             }
-            (_, Element::Complex(_)) => return self.extents(part).repeat(2),
-            (Set::Any, Element::Float(_)) => (Some([-1 << 64, 1 << 64].map(|rank| format.at_rank(rank))), true),
-            (_, Element::Float(_)) => {
-                let ends = self.bounds(format).map(|(low, high)| [low, high].map(|rank| format.at_rank(rank)));
-                (ends, self.nan || ends.is_none())
+            (_, Element::Complex(_)) => return [self.extents(part), self.extents(part)].concat(),
+            (Set::Few(values), _) => {
+                let alone = values.iter().filter(|bits| !is_nan(bits)).map(rank).sorted().map(|rank| [rank; 2]);
+                let joined = alone.coalesce(|a, b| if a[1] + 1 == b[0] { Ok([a[0], b[1]]) } else { Err((a, b)) });
+                (joined.collect(), values.iter().any(is_nan))
             }
-            (Set::Few(values), _) => (
-                values.iter().copied().minmax_by_key(|&bits| element.integer(bits)).into_option().map(Into::into),
-                false,
-            ),
-            _ => (Some(<[i128; 2]>::from(element.range()).map(|end| end as u128 & element.mask())), false),
+            (&Set::Between(low, high), _) => (vec![[low, high]], false),
+            (Set::Any, Element::Float(_)) => (vec![[-1 << 64, 1 << 64]], true),
+            (Set::Any, _) => (vec![element.range().into()], false),
         };
-        vec![Extent { ends, nan }]
+        vec![Extent { ranges: ranges.into_iter().map(|ends| ends.map(at_rank)).collect(), nan: nan || self.nan }]
     }
 
     /// The set in words.

@@ -78,8 +78,12 @@ fn allowed(target: &Ml, job: Job) -> Option<String> {
                 column.ty.element()
             };
             let show = |extent: &Extent| {
-                let ends = extent.ends.map_or("nan, nan".into(), |ends| ends.map(|end| number(real, end)).join(", "));
-                format!("({ends}, {})", number(Element::BOOL, extent.nan.into()))
+                let range = |&[low, high]: &[u128; 2]| format!("({}, {})", number(real, low), number(real, high));
+                format!(
+                    "([{}], {})",
+                    extent.ranges.iter().map(range).join(", "),
+                    number(Element::BOOL, extent.nan.into())
+                )
             };
             let extents = match extents.iter().all_equal_value() {
                 Ok(extent) if extents.len() > 1 => format!("[{}] * {}", show(extent), extents.len()),

@@ -8,8 +8,8 @@ from typing import Any
 import ml_dtypes  # noqa: F401 (It names the narrow types.)
 import numpy as np
 
-# The least and the greatest number, and whether NaN is allowed too.
-Extent = tuple[float, float, bool]
+# The least and the greatest number of each allowed range, and whether NaN is allowed too.
+Extent = tuple[list[tuple[float, float]], bool]
 
 
 def array(dtype: str, shape: list[int], values: list[Any] | str) -> np.ndarray:
@@ -19,11 +19,11 @@ def array(dtype: str, shape: list[int], values: list[Any] | str) -> np.ndarray:
 
 
 def is_within(x: float, extent: Extent) -> bool:
-    low, high, allows_nan = extent
+    ranges, allows_nan = extent
     if np.isnan(x):
         return allows_nan
     # The sign breaks the tie between the zeros.
-    return (low, copysign(1, low)) <= (x, copysign(1, x)) <= (high, copysign(1, high))
+    return any((low, copysign(1, low)) <= (x, copysign(1, x)) <= (high, copysign(1, high)) for low, high in ranges)
 
 
 def expect_results(results: list[np.ndarray], allowed: list[tuple[str, list[int], list[Extent]]]) -> None:
@@ -35,8 +35,9 @@ def expect_results(results: list[np.ndarray], allowed: list[tuple[str, list[int]
         numbers = flat.view(flat.real.dtype) if flat.dtype.kind == "c" else flat
         for index, (x, extent) in enumerate(zip(numbers.tolist(), extents, strict=True)):
             if not is_within(x, extent):
-                low, high, allows_nan = extent
-                wanted = f"{low}" if str(low) == str(high) else f"from {low} to {high}{' or nan' * allows_nan}"
+                ranges, allows_nan = extent
+                choices = [f"{low}" if str(low) == str(high) else f"from {low} to {high}" for low, high in ranges]
+                wanted = " or ".join(choices + ["nan"] * allows_nan)
                 sys.exit(f"WRONG: number {index} of result {position} is {x}, and should be {wanted}")
 
 
