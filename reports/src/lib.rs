@@ -1,5 +1,6 @@
 //! What Lockstep says: the records of findings and runs, the list of known issues, and their text, JSON and HTML.
 
+mod account;
 mod blame;
 mod finding;
 mod folder;
@@ -11,11 +12,12 @@ mod run;
 mod summary;
 mod table;
 
+pub use account::Account;
 pub use blame::{Blame, BlamedRule};
 pub use finding::{Difference, Evidence, Finding, Reproducer, Shown, signature};
 pub use folder::{RunFolder, write_whole};
 pub use gate::{Gate, Refutation, Replayed, RuleCounts, SweepRow};
-pub use known::{Issue, KnownIssues, Symptom};
+pub use known::*;
 pub use record::Record;
 pub use report::{Report, Standing};
 pub use run::{Plan, Progress, Run, Shard, Sighting};

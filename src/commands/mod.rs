@@ -13,6 +13,7 @@ mod fmt;
 mod fuzz;
 mod gate;
 mod keeper;
+mod known;
 mod reduce;
 mod replay;
 mod report;
@@ -125,6 +126,8 @@ pub enum Status {
     Unchecked,
     /// Something was checked, and nothing is wrong.
     Clean,
+    /// Something that was asked for was not judged, or too little of it was.
+    Unjudged,
     /// There is a finding.
     Finding,
     /// An input was refused, or a target that was named cannot run.
@@ -137,7 +140,7 @@ impl Status {
         match self {
             Status::Clean => 0,
             Status::Finding => 1,
-            Status::Unchecked | Status::BadInput => 2,
+            Status::Unchecked | Status::Unjudged | Status::BadInput => 2,
         }
     }
 }

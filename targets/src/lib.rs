@@ -13,6 +13,7 @@ pub mod meter;
 pub mod ml;
 mod process;
 mod sessions;
+pub mod stop;
 mod support;
 mod wasmtime;
 mod wire;
@@ -43,6 +44,11 @@ pub trait Target: Send + Sync {
 
     /// The compiler's version.
     fn version(&self) -> String;
+
+    /// What tells this build of the compiler from any other, wherever it is installed and whatever processor runs it.
+    fn identity(&self) -> String {
+        self.version()
+    }
 
     /// A test of the job's first row that needs no Lockstep. Without `expected`, it only has to compile.
     fn reproducer(&self, job: Job, expected: Option<&Outcome>) -> Option<Reproducer>;
