@@ -86,7 +86,7 @@ fn test(
         (context.selector, context.sessions) =
             (Selector::new(catalog::all(&settings)), Sessions::new(&context.isolation));
         for subject in subjects {
-            let (targets, mut records) = (context.select(&subject.case.targets)?.ready, Vec::new());
+            let (targets, mut records) = (context.select_for_case(&subject.case.targets)?.ready, Vec::new());
             let own = check(subject, &targets, None, context, |_, record| {
                 ensure!(record.verdict != "fail", "the reference does not allow what EXPECT says");
                 records.push(record.clone());
@@ -104,7 +104,7 @@ fn test(
     let outcome = match status {
         Status::Clean => Outcome::Good,
         Status::Finding => Outcome::Bad,
-        Status::Unchecked | Status::BadInput => Outcome::Skipped,
+        Status::Unchecked | Status::Unjudged | Status::BadInput => Outcome::Skipped,
     };
     Ok((outcome, serde_json::to_value(decisive.unwrap_or_else(|| Record::new("unsupported")))?))
 }

@@ -60,7 +60,7 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
 }
 
 fn check_selected(subject: &Subject, ledger: Option<&mut Ledger>, context: &mut Context) -> anyhow::Result<Status> {
-    match context.select(&subject.case.targets) {
+    match context.select_for_case(&subject.case.targets) {
         Ok(selection) => check(subject, &selection.ready, ledger, context, Context::report),
         Err(error) => {
             eprintln!("{}: error: {error:#}", subject.file.display());

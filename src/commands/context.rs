@@ -6,7 +6,7 @@ use crate::selection::{Selection, Selector};
 use anyhow::Context as _;
 use clap::builder::PossibleValuesParser;
 use lockstep_interp::{Liberties, Liberty, Refusal};
-use lockstep_reports::Record;
+use lockstep_reports::{Account, Record};
 use lockstep_targets::{Isolation, Sessions, catalog};
 use serde::Serialize;
 use std::collections::HashSet;
@@ -48,6 +48,8 @@ pub struct Context {
     pub requested: Vec<String>,
     /// `lockstep.toml`, with what the flags override.
     pub configuration: Configuration,
+    /// What was judged on the targets that were asked for, by their labels.
+    pub account: Account,
     noted: HashSet<String>,
 }
 
@@ -75,6 +77,7 @@ impl Context {
             isolation,
             requested: options.targets,
             configuration,
+            account: Account::default(),
             noted: HashSet::new(),
         })
     }
@@ -88,8 +91,18 @@ impl Context {
             .to_vec()
     }
 
-    /// The targets in force. Says once which are left out.
-    pub fn select(&mut self, of_case: &[String]) -> anyhow::Result<Selection> {
+    /// The targets of a run that makes its own programs, and so has some for each. If `-t` or the configuration chose
+    /// them, each must judge something. `default` is the command's own choice, which binds nobody.
+    pub fn select(&mut self, default: &[String]) -> anyhow::Result<Selection> {
+        let selection = self.select_for_case(default)?;
+        if !self.requested.is_empty() || default.is_empty() && !self.configuration.targets.is_empty() {
+            selection.ready.iter().for_each(|entry| self.account.require(&entry.label));
+        }
+        Ok(selection)
+    }
+
+    /// The targets in force, of which the caller requires what it needs. Says once which are left out.
+    pub fn select_for_case(&mut self, of_case: &[String]) -> anyhow::Result<Selection> {
         let selection = self.selector.select(&self.patterns(of_case))?.required()?;
         selection
             .notes()

@@ -31,7 +31,7 @@ pub fn run(Arguments { file, out }: &Arguments, context: &mut Context) -> anyhow
     let (none, mut status) = (KnownIssues::default(), Status::Unchecked);
     let mut ledger = Ledger::new(&none);
     for subject in cases.into_iter().flat_map(|case| subjects(file, case)) {
-        let targets = context.select(&subject.case.targets)?.ready;
+        let targets = context.select_for_case(&subject.case.targets)?.ready;
         let broken_expectations = |context: &Context, record: &lockstep_reports::Record| {
             if record.target.is_none() { context.report(record) } else { Ok(()) }
         };

@@ -16,13 +16,13 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Status> {
     if !context.requested.is_empty() {
-        context.select(&[])?;
+        context.select_for_case(&[])?;
     }
     let known = context.known_issues()?;
     let mut ledger = Ledger::new(&known);
     for_each_subject(&arguments.paths, &[], context, |subject, context| {
         // A corpus serves many machines, so a case whose own target is missing here is unchecked, not an error.
-        match context.select(&subject.case.targets) {
+        match context.select_for_case(&subject.case.targets) {
             Ok(selection) => check(subject, &selection.ready, Some(&mut ledger), context, report_briefly),
             Err(error) => context.report(&subject.record("unsupported").saying(error)).map(|()| Status::Unchecked),
         }

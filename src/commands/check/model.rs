@@ -70,7 +70,7 @@ fn open<'a>(
     context: &mut Context,
 ) -> anyhow::Result<(Model, Subject<'a>, Vec<Entry>)> {
     let (bytes, own) = (read_bytes(file)?, [format.targets()]);
-    let (readers, targets) = (context.selector.select(&own)?.required()?.ready, context.select(&own)?.ready);
+    let (readers, targets) = (context.selector.select(&own)?.required()?.ready, context.select_for_case(&own)?.ready);
     let model = Model::read(readers[0].target.ml_probe().context("no target reads it")?, format, bytes)?;
     let case = Case { program: model.whole.clone(), ..Case::default() };
     let mut case = called_with(case, arguments).map_err(|error| anyhow::anyhow!(error.message))?;
