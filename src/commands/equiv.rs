@@ -91,7 +91,7 @@ fn read(file: &Path, arguments: &[Literal], context: &Context) -> anyhow::Result
 }
 
 /// Fills in a record with what a comparison showed.
-pub fn judged(record: Record, Comparison { tally, liberties, counterexample }: Comparison) -> (Record, Status) {
+pub fn judged(record: Record, Comparison { tally, liberties, counterexample, .. }: Comparison) -> (Record, Status) {
     let (verdict, status) = match counterexample {
         Some(_) => (Verdict::Mismatch, Status::Finding),
         None if tally.agree + tally.legal == 0 => (Verdict::Unspecified, Status::Unchecked),

@@ -64,7 +64,7 @@ pub fn judge(trial: &Trial, results: Results, contract: &Contract) -> Comparison
     let differs = |actual: &&Column| trial.expected.values.columns[0] != **actual;
     let liberty = results.values.columns.first().filter(differs).and_then(|it| screen::acquit(trial, it, contract));
     let Some(liberty) = liberty else { return Comparison::new(trial, 0, Ok(results)) };
-    let tally = Tally { legal: 1, ..Tally::default() };
+    let tally = Tally { legal: 1, elements: trial.judge(&trial.expected).tally.elements, ..Tally::default() };
     let judgement = Judgement { verdict: Verdict::Legal, row: 0, tally, liberties: liberty.into() };
     Comparison { judgement, mode: 0, actual: Ok(results.outcome(0)), measures: Default::default(), is_silent: false }
 }

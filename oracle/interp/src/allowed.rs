@@ -231,22 +231,6 @@ impl Allowed {
         }
     }
 
-    /// Whether being in the set says too little to count as a check. By our policy, a range is that wide when its
-    /// ends differ by more than half the larger of them, and by more than a half.
-    pub fn is_too_wide(&self, element: Element) -> bool {
-        let format = crate::kernel::format(element);
-        match &self.set {
-            Set::Few(_) => self.liberties.contains(Liberty::Open),
-            Set::Between(low, high) => {
-                let [low, high] =
-                    [low, high].map(|&rank| format.decode(format.at_rank(rank)).clamp(f64::MIN, f64::MAX));
-                high - low > 0.5 * low.abs().max(high.abs()).max(1.0)
-            }
-            Set::Parts(parts) => parts.iter().any(|part| part.is_too_wide(Element::Float(format))),
-            Set::Any => true,
-        }
-    }
-
     /// One extent, or one for each part of a complex number.
     pub fn extents(&self, element: Element) -> Vec<Extent> {
         let format = crate::kernel::format(element);

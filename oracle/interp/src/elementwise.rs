@@ -87,7 +87,10 @@ impl Machine<'_> {
         for row in unknown {
             self.open[row] |= self.live[row];
             if let Cells::Sets(sets) = &mut batch.cells {
-                sets[row * ty.count()..][..ty.count()].fill(Allowed::any(Liberties::from(Liberty::Open)));
+                let lanes = operands.iter().flat_map(|it| &it.sets()[row * it.ty.count()..][..it.ty.count()]);
+                let is_open = lanes.filter(|set| set.single().is_none()).all(Allowed::is_left_open);
+                let reason = if is_open { Liberty::Open } else { Liberty::Unbounded };
+                sets[row * ty.count()..][..ty.count()].fill(Allowed::any(Liberties::from(reason)));
             }
         }
         batch

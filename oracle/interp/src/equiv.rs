@@ -31,10 +31,12 @@ impl Default for Equiv {
 /// How a rewritten program's results compare with the original's.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Comparison {
-    /// The count of results. If all are `unspecified`, nothing was checked.
+    /// The count of results, and the share of their elements that was judged.
     pub tally: Tally,
     /// The liberties that explain the legal differences.
     pub liberties: Liberties,
+    /// Why not every result was judged.
+    pub unjudged: Option<String>,
     /// The first call on which the rewrite is wrong.
     pub counterexample: Option<Counterexample>,
 }
@@ -52,6 +54,8 @@ pub struct Counterexample {
     pub allowed: Option<String>,
     /// What the rewritten program does.
     pub after: Outcome,
+    /// The op that leaves the rewritten program's result undefined, if that is the fault.
+    pub undefined_by: Option<String>,
 }
 
 impl Equiv {
@@ -80,7 +84,7 @@ impl Equiv {
             sampler.special_values = special_values;
             sampler.trial(&original, contract, rows.next_multiple_of(count))
         });
-        let mut comparison = Comparison::default();
+        let (mut comparison, mut trials) = (Comparison::default(), Vec::new());
         for trial in given.chain(sampled) {
             let trial = match trial {
                 // Sampled inputs may not suit a program whose given ones do.
@@ -89,25 +93,31 @@ impl Equiv {
             };
             comparison.add(&trial, &run_on(&rewritten, &trial)?, count);
             if comparison.counterexample.is_some() {
-                break;
+                return Ok(comparison);
             }
+            trials.push(trial);
         }
-        Ok(comparison)
+        Ok(Comparison { unjudged: Trial::explain(&trials, comparison.tally), ..comparison })
     }
 }
 
 impl Comparison {
-    fn add(&mut self, trial: &Trial, actual: &Results, replicas: usize) {
-        let judgement = trial.judge(actual);
+    fn add(&mut self, trial: &Trial, rewritten: &Trial, replicas: usize) {
+        let types = trial.expected.values.columns.iter().map(|column| &column.ty);
+        let values = with_precision(&rewritten.expected.values, types);
+        let actual = Results { values, traps: rewritten.expected.traps.clone() };
+        let judgement = trial.judge(&actual);
         self.tally += judgement.tally;
         self.liberties |= judgement.liberties;
-        let (row, replica) = (judgement.row, judgement.row % replicas);
-        self.counterexample = judgement.verdict.is_finding().then(|| Counterexample {
-            inputs: (row - replica..trial.inputs.rows).take(replicas).map(|row| trial.inputs.row(row)).collect(),
-            replica,
+        let wrong = judgement.verdict.is_finding().then_some((judgement.row, None));
+        let wrong = wrong.or_else(|| trial.first_undefined_in(rewritten).map(|(row, op)| (row, Some(op))));
+        self.counterexample = wrong.map(|(row, undefined_by)| Counterexample {
+            inputs: (row - row % replicas..trial.inputs.rows).take(replicas).map(|row| trial.inputs.row(row)).collect(),
+            replica: row % replicas,
             before: trial.expected.outcome(row),
             allowed: trial.describe_allowed(row),
             after: actual.outcome(row),
+            undefined_by,
         });
     }
 }
@@ -119,8 +129,8 @@ fn on_replicas(program: &Program, count: usize) -> Program {
     program
 }
 
-/// What `program` gives on a trial's inputs, in the precision of the trial's results.
-fn run_on(program: &Program, trial: &Trial) -> Result<Results, Refusal> {
+/// Runs `program` on a trial's inputs.
+fn run_on(program: &Program, trial: &Trial) -> Result<Trial, Refusal> {
     let entry = program.entry();
     let inputs = with_precision(&trial.inputs, entry.parameters());
     if inputs.columns.len() != entry.parameters().len()
@@ -142,9 +152,7 @@ fn run_on(program: &Program, trial: &Trial) -> Result<Results, Refusal> {
         }
         .into());
     }
-    let values =
-        with_precision(&rewritten.expected.values, trial.expected.values.columns.iter().map(|column| &column.ty));
-    Ok(Results { values, ..rewritten.expected })
+    Ok(rewritten)
 }
 
 /// Converts the columns of floats to the formats of these types.

@@ -1,6 +1,6 @@
 //! Runs the functions of a case on the reference alone.
 
-use crate::{Contract, MAX_STEPS, Refusal, Sampler, Trial};
+use crate::{Contract, MAX_STEPS, Refusal, Sampler, Share, Tally, Trial, Verdict};
 use itertools::Itertools;
 use lockstep_ir::{Call, Case, Error, Literal, Outcome, Program, Table};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,6 +12,42 @@ pub struct Evaluation {
     pub calls: Vec<(Vec<Literal>, Outcome)>,
     /// Whether the arguments were made up, because the case gives none.
     pub sampled: bool,
+    /// What the outcome of each call is worth.
+    pub assurances: Vec<Assurance>,
+}
+
+/// How far the reference vouches for one call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Assurance {
+    /// Whether an `EXPECT` line or a `check` op could have failed on it.
+    pub is_claimed: bool,
+    /// The elements of those claims. Without any, the elements of the results, as far as the contract settles them.
+    pub elements: Share,
+    /// Why the claim or the result is `unspecified`, if it is.
+    pub unspecified: Option<String>,
+}
+
+impl Assurance {
+    /// Weighs one row of a trial, with its `EXPECT` line. `None` if the reference does not allow that.
+    pub fn of(trial: &Trial, row: usize, expect: Option<&Outcome>) -> Option<Assurance> {
+        let checked = trial.self_checked.div_ceil(trial.inputs.rows as u64);
+        let (verdict, mut tally) = match expect {
+            None if checked > 0 => (Verdict::Agree, Tally::default()),
+            _ => {
+                let judgement = expect.map_or_else(|| trial.judge_own(row), |expect| trial.judge_outcome(row, expect));
+                (judgement.verdict, judgement.tally)
+            }
+        };
+        tally.elements.judged += checked;
+        let is_claimed = expect.is_some() || checked > 0;
+        let is_unspecified = verdict == Verdict::Unspecified && (is_claimed || !tally.elements.is_empty());
+        let unspecified = is_unspecified.then(|| Trial::explain([trial], tally)).flatten();
+        (expect.is_none() || !verdict.is_finding()).then_some(Assurance {
+            is_claimed,
+            elements: tally.elements,
+            unspecified,
+        })
+    }
 }
 
 /// Evaluates the functions of one case.
@@ -64,12 +100,17 @@ impl<'a> Evaluator<'a> {
         let contract = contract.unwrap_or_else(|| Contract::of_dialect(&program));
         if function != self.entry || self.case.calls.is_empty() {
             let trial = Sampler::new(0).trial(&program, contract, crate::replicas(&program))?;
-            return Ok(Evaluation { calls: outcomes(&trial).collect(), sampled: !trial.inputs.columns.is_empty() });
+            let assurances = (0..trial.inputs.rows).filter_map(|row| Assurance::of(&trial, row, None)).collect();
+            let sampled = !trial.inputs.columns.is_empty();
+            return Ok(Evaluation { calls: outcomes(&trial).collect(), sampled, assurances });
         }
         let same_shapes = |a: &Call, b: &Call| a.inputs.iter().zip(&b.inputs).all(|(a, b)| a.ty == b.ty);
         let launches = self.case.calls.chunk_by(same_shapes).flat_map(|calls| calls.chunks(crate::replicas(&program)));
-        let calls = launches.map(|calls| launch(&program, calls, contract)).flatten_ok().try_collect()?;
-        Ok(Evaluation { calls, sampled: false })
+        let mut evaluation = Evaluation { calls: Vec::new(), sampled: false, assurances: Vec::new() };
+        for calls in launches {
+            launch(&program, calls, contract, &mut evaluation)?;
+        }
+        Ok(evaluation)
     }
 }
 
@@ -82,20 +123,20 @@ fn launch(
     program: &Program,
     calls: &[Call],
     contract: &'static Contract,
-) -> Result<Vec<(Vec<Literal>, Outcome)>, Refusal> {
+    evaluation: &mut Evaluation,
+) -> Result<(), Refusal> {
     let inputs = Table::from_rows(
         calls[0].inputs.iter().map(|input| &input.ty),
         &calls.iter().map(|call| &call.inputs).collect_vec(),
     );
     let trial = Trial::run(program.clone(), inputs, contract, MAX_STEPS)?;
     for (row, call) in calls.iter().enumerate() {
-        if let Some(expect) =
-            call.expect.as_ref().filter(|expect| trial.judge_outcome(row, expect).verdict.is_finding())
-        {
-            let message =
-                format!("EXPECT: the reference gives {}, and does not allow {expect}", trial.expected.outcome(row));
-            return Err(Refusal::Failed(Error { line: call.line, message }));
-        }
+        evaluation.assurances.push(Assurance::of(&trial, row, call.expect.as_ref()).ok_or_else(|| {
+            let (given, expect) = (trial.expected.outcome(row), call.expect.iter().format(""));
+            let message = format!("EXPECT: the reference gives {given}, and does not allow {expect}");
+            Refusal::Failed(Error { line: call.line, message })
+        })?);
     }
-    Ok(outcomes(&trial).collect())
+    evaluation.calls.extend(outcomes(&trial));
+    Ok(())
 }

@@ -40,6 +40,7 @@ mod sample;
 mod sets;
 mod signed_overflow;
 mod slot;
+mod standing;
 mod tensor;
 mod trial;
 mod verdict;
@@ -49,7 +50,7 @@ pub use contract::Contract;
 pub use dialects::grid::replicas;
 pub use dialects::op_table;
 pub use equiv::{Comparison, Counterexample, Equiv};
-pub use evaluate::{Evaluation, Evaluator};
+pub use evaluate::{Assurance, Evaluation, Evaluator};
 pub use liberty::{Liberties, Liberty};
 use lockstep_ir::{Case, Program};
 pub use lower::{Lowered, Packing};
@@ -57,8 +58,8 @@ pub use ops::Ops;
 pub use probe::Probe;
 pub use run::{Refusal, check_support, has_tensors};
 pub use sample::Sampler;
-pub use trial::{Judgement, MAX_STEPS, Measures, Trial, Unsupported};
-pub use verdict::{Tally, Verdict};
+pub use trial::{Judgement, MAX_STEPS, Measures, Source, Trial, Unsupported};
+pub use verdict::{Share, Tally, Verdict};
 
 /// Reads and verifies each case of a file.
 pub fn parse(text: &str) -> Vec<lockstep_ir::Result<Case>> {

@@ -131,7 +131,7 @@ impl Application<'_> {
             // Without an infinity, the end of a range that overflows is NaN, and no longer bounds what lies before it.
             let is_range = |(sets, _): &(&[Allowed], Element)| matches!(sets[index].set, Set::Between(..));
             if result.nan && operands.iter().any(is_range) && format.round(f64::INFINITY).is_nan() {
-                result = Allowed::any(result.liberties | Liberty::Open);
+                result = Allowed::any(result.liberties | Liberty::Unbounded);
             }
             if self.name == "math.sqrt" {
                 result = estimated(result, format, self.contract.estimate_ulps);

@@ -35,10 +35,12 @@ pub enum Liberty {
     HiddenOverflow,
     /// A signed integer that has wrapped, and that a rewrite takes not to have.
     SignedOverflow,
+    /// No freedom of the contract's: the reference has no bound here.
+    Unbounded,
 }
 
 impl Liberty {
-    const NAMED: [(Liberty, &str); 15] = [
+    const NAMED: [(Liberty, &str); 16] = [
         (Liberty::NanBits, "nan-bits"),
         (Liberty::ZeroSign, "zero-sign"),
         (Liberty::FusedMultiplyAdd, "fused-multiply-add"),
@@ -54,13 +56,14 @@ impl Liberty {
         (Liberty::Narrowing, "narrowing"),
         (Liberty::HiddenOverflow, "hidden-overflow"),
         (Liberty::SignedOverflow, "signed-overflow"),
+        (Liberty::Unbounded, "no-bound"),
     ];
 
     /// Those that [`Contract::without`](crate::Contract::without) can take away.
     pub const SWITCHABLE: Liberties = {
         use Liberty::*;
         let fixed = 1 << NanBits as u16 | 1 << Accuracy as u16 | 1 << Open as u16 | 1 << Order as u16;
-        Liberties(!(fixed | 1 << Narrowing as u16))
+        Liberties(!(fixed | 1 << Narrowing as u16 | 1 << Unbounded as u16))
     };
 
     /// The liberty of this name.

@@ -8,6 +8,7 @@ use crate::direct::Kernels;
 use crate::host::Halt;
 use crate::ops::{Known, Lookup, Meaning};
 pub use crate::slot::Slot;
+use crate::standing::Losses;
 use crate::tensor::{Goal, Mode};
 use lockstep_ir::{Function, Op, Program, Region, Table, Trap, Type, Value, Words};
 use rustc_hash::FxHashMap;
@@ -82,6 +83,8 @@ pub struct Machine<'a> {
     pub fates: Vec<Fate>,
     /// The rows of an exact run on which the contract left something open, so that their bits prove nothing.
     pub open: Vec<bool>,
+    /// For each row of a run on sets, where they grew too wide.
+    pub losses: Vec<Losses>,
     steps_left: Vec<usize>,
     pub depth: usize,
     /// The rest serves tensor ops, which run on one row at a time.
@@ -110,6 +113,7 @@ impl<'a> Machine<'a> {
             live,
             fates,
             open,
+            losses: vec![Losses::default(); if precision == Precision::Sets { rows } else { 0 }],
             steps_left,
             depth,
             mode,
@@ -152,6 +156,9 @@ impl<'a> Machine<'a> {
                     Known::Scalar(definition) => self.scalar_op(&definition.meaning, frame, op),
                     Known::Tensor(definition) => self.tensor_op(definition, frame, op),
                 };
+                if self.precision == Precision::Sets {
+                    self.note_losses(op, &results);
+                }
                 if self.rows == 1 && !self.live[0] {
                     self.depth -= 1;
                     return self.placeholders(frame, region);

@@ -85,7 +85,7 @@ impl Probe {
     pub fn decided(&self, result: Value) -> f64 {
         match self.sets.as_ref().and_then(|sets| sets.slots.get(result.index())?.as_ref()) {
             Some(Slot::Data(batch)) => {
-                let wide = batch.sets().iter().filter(|set| set.is_too_wide(batch.ty.element())).count();
+                let wide = batch.sets().iter().filter(|set| set.is_too_wide(batch.ty.element(), 1.0)).count();
                 1.0 - wide as f64 / batch.len().max(1) as f64
             }
             _ => f64::from(!self.open),

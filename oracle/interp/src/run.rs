@@ -5,6 +5,7 @@ use crate::dialects::grid::{Grid, replicas};
 use crate::host::Halt;
 use crate::machine::{Fate, Machine, Precision, Slot};
 use crate::ops::{self, Known, Lookup};
+use crate::standing::Losses;
 use crate::tensor::Stop;
 use crate::{Contract, Unsupported};
 use itertools::Itertools;
@@ -55,6 +56,10 @@ pub struct Run {
     pub fates: Vec<Fate>,
     /// Whether the contract left something open.
     pub open: Vec<bool>,
+    /// Where the sets grew too wide, in a run that has them.
+    pub losses: Vec<Losses>,
+    /// How many elements `check` ops compared, on all rows.
+    pub self_checked: u64,
 }
 
 /// How to run a program.
@@ -75,12 +80,14 @@ impl Runner<'_> {
         let mut machine = Machine::new(self.program, self.contract, self.precision, rows.len(), self.steps);
         let (results, _) =
             if rows.len() == inputs.rows { machine.run(inputs) } else { machine.run(&inputs.select(rows)) };
-        Ok(Run { columns: results.iter().flat_map(Slot::numbers).collect(), fates: machine.fates, open: machine.open })
+        let Machine { fates, open, losses, .. } = machine;
+        Ok(Run { columns: results.iter().flat_map(Slot::numbers).collect(), fates, open, losses, self_checked: 0 })
     }
 
     fn one_by_one(self, inputs: &Table, rows: &[usize]) -> Result<Run, Refusal> {
         let (entry, replicas) = (self.program.entry(), replicas(self.program));
         let (mut results, mut fates, mut open) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut losses, mut self_checked) = (Vec::new(), 0);
         for launch in rows.chunk_by(|a, b| a / replicas == b / replicas) {
             let first = launch[0] / replicas * replicas;
             let mut machine =
@@ -111,7 +118,9 @@ impl Runner<'_> {
             if let (Fate::Halted, Some(halt)) = (machine.fates[0], machine.halt) {
                 return Err(halt.into());
             }
+            self_checked += machine.mode.checked.get();
             for row in launch {
+                losses.extend(machine.losses.first().cloned());
                 results.push(
                     outcome.as_ref().ok().map(|all| all[row - first].iter().flat_map(Slot::numbers).collect_vec()),
                 );
@@ -119,7 +128,7 @@ impl Runner<'_> {
                 open.push(machine.open[0] || machine.fates[0] == Fate::Undecided || machine.mode.open.get());
             }
         }
-        Ok(Run { columns: self.join(results)?, fates, open })
+        Ok(Run { columns: self.join(results)?, fates, open, losses, self_checked })
     }
 
     /// Makes columns of the results of each row that has any.

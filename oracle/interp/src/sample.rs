@@ -4,7 +4,7 @@
 //! The sampler makes a series of guesses, and keeps the first with which the function runs.
 
 use crate::run::check_support;
-use crate::{Contract, MAX_STEPS, Refusal, Trial, Unsupported};
+use crate::{Contract, MAX_STEPS, Refusal, Source, Trial, Unsupported};
 use fastrand::Rng;
 use itertools::Itertools;
 use lockstep_ir::{Column, Element, Function, Program, Table, Type, Value};
@@ -35,8 +35,15 @@ impl Sampler {
         let is_guessed = |ty: &Type| matches!(ty, Type::Dynamic(_)) || ty.is_tensor() && is_integer(ty.expressed());
         let (mut trapped, mut refusals) = (None, Vec::new());
         let size = entry.types.iter().map(Type::count).max().unwrap_or(1).max(1);
+        let source = match self.special_values {
+            true => Source::SpecialSamples,
+            false if entry.body.arguments.is_empty() => Source::Given,
+            false => Source::Samples,
+        };
         for guess in 0..if entry.parameters().any(is_guessed) { (MAX_GUESSED / size).clamp(2, GUESSES) } else { 1 } {
-            match Trial::run(program.clone(), self.inputs(entry, rows, guess), contract, MAX_STEPS) {
+            let mut trial = Trial::run(program.clone(), self.inputs(entry, rows, guess), contract, MAX_STEPS);
+            trial.iter_mut().for_each(|trial| trial.source = source);
+            match trial {
                 Ok(trial) if trial.expected.traps.contains(&None) => return Ok(trial),
                 Ok(trial) => trapped = trapped.or(Some(trial)),
                 Err(refusal @ (Refusal::Unsupported(_) | Refusal::Failed(_))) if guess == 0 => return Err(refusal),

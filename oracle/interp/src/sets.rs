@@ -146,9 +146,10 @@ impl Application<'_> {
     fn gather(&self, mut values: Bits, faults: &[Fault], operands: &[&Allowed]) -> Allowed {
         let mut liberties = operands.iter().fold(Liberties::default(), |all, operand| all | operand.liberties);
         if values.is_empty() || faults.iter().any(|fault| matches!(fault, Fault::Open | Fault::Customary(_))) {
+            liberties |= if self.is_open(values.len(), faults, operands) { Liberty::Open } else { Liberty::Unbounded };
             return match self.result {
-                Element::BOOL => Allowed::of(self.result, smallvec![0, 1], false, liberties | Liberty::Open),
-                _ => Allowed::any(liberties | Liberty::Open),
+                Element::BOOL => Allowed::of(self.result, smallvec![0, 1], false, liberties),
+                _ => Allowed::any(liberties),
             };
         }
         if faults.iter().any(|fault| matches!(fault, Fault::EitherZero)) {
@@ -162,6 +163,16 @@ impl Application<'_> {
             self.fill_between(allowed)
         } else {
             allowed
+        }
+    }
+
+    /// Whether a result that may be anything is so by the contract. A range that only reaches into an open case, or that
+    /// cannot be sampled, is the reference's own failure.
+    fn is_open(&self, samples: usize, faults: &[Fault], operands: &[&Allowed]) -> bool {
+        let has_free_bits = |set: &&Allowed| set.nan && self.meaning.nature == Nature::Reinterprets;
+        match samples {
+            0 => operands.iter().any(|set| has_free_bits(set) || !matches!(set.set, Set::Few(_)) && set.is_left_open()),
+            _ => faults.len() == samples || !operands.iter().any(|set| matches!(set.set, Set::Between(..))),
         }
     }
 

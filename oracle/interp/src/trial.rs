@@ -1,17 +1,20 @@
 //! A program with its inputs and the reference's results, ready to judge a compiler's.
 
 mod elements;
+mod judge;
 
-use crate::allowed::{Allowed, Extent, Set};
+use crate::allowed::{Allowed, Extent};
 use crate::batch::Batch;
 use crate::machine::{Fate, Frame, Machine, Precision, Slot};
 use crate::run::{Refusal, Run, Runner, check_support};
-use crate::{Contract, Liberties, Liberty, Tally, Verdict};
+use crate::standing::Losses;
+use crate::{Contract, Liberties, Tally, Verdict};
 pub use elements::Measures;
 use itertools::Itertools;
-use lockstep_ir::{Column, Element, Literal, Op, Outcome, Program, Results, Table, Trap, Type};
+use lockstep_ir::{Column, Literal, Op, Program, Results, Table, Trap, Type};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// How many ops one call may run when a user has written its input.
@@ -35,6 +38,18 @@ enum AllowedRow {
     Anything,
 }
 
+/// Where a trial's inputs come from, which decides what its results are evidence of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Source {
+    /// They were chosen for the program.
+    Given,
+    /// They were drawn at random. A NaN result is then no element judged.
+    Samples,
+    /// They were drawn with many infinities, NaNs and extremes. They can show a fault, but add nothing to the share
+    /// that is judged, on either side.
+    SpecialSamples,
+}
+
 /// A verified program, its inputs, and what the reference makes of them under one contract.
 pub struct Trial {
     /// The program.
@@ -45,17 +60,23 @@ pub struct Trial {
     pub endless: usize,
     /// The reference's own results. The contract may allow others.
     pub expected: Results,
+    /// Where the inputs come from. A new trial takes them as given.
+    pub source: Source,
+    /// How many elements the program's own `check` ops compared.
+    pub self_checked: u64,
     pub(crate) contract: &'static Contract,
     steps: usize,
     open: Vec<bool>,
     /// Filled on demand, and shared by all targets that are judged.
     allowed: RefCell<FxHashMap<usize, AllowedRow>>,
+    /// For the same rows, where their sets grew too wide.
+    losses: RefCell<BTreeMap<usize, Losses>>,
 }
 
 /// How a compiler's results compare with the reference's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Judgement {
-    /// The worst verdict of any result.
+    /// The worst verdict of any result, or `unspecified` if nothing is wrong and too little was judged.
     pub verdict: Verdict,
     /// The first row that has that verdict.
     pub row: usize,
@@ -80,7 +101,7 @@ impl Trial {
     pub fn run(program: Program, inputs: Table, contract: &'static Contract, steps: usize) -> Result<Trial, Refusal> {
         check_support(&program, inputs.rows)?;
         let runner = Runner { program: &program, contract, precision: Precision::Exact, steps };
-        let Run { columns, fates, open } = runner.run(&inputs, &(0..inputs.rows).collect_vec())?;
+        let Run { columns, fates, open, self_checked, .. } = runner.run(&inputs, &(0..inputs.rows).collect_vec())?;
         let values = Table {
             rows: inputs.rows,
             columns: columns.into_iter().map(|batch| Rc::unwrap_or_clone(batch).into_column()).collect(),
@@ -97,59 +118,8 @@ impl Trial {
         let traps =
             ended.iter().map(|&row| if let Fate::Trapped(trap) = fates[row] { Some(trap) } else { None }).collect();
         let (expected, open) = (Results { values, traps }, ended.iter().map(|&row| open[row]).collect());
-        Ok(Trial { program, inputs, endless, expected, contract, steps, open, allowed: RefCell::default() })
-    }
-
-    /// Compares a compiler's results, one for each row of [`inputs`](Self::inputs).
-    pub fn judge(&self, actual: &Results) -> Judgement {
-        let per_row = self.expected.values.columns.len().max(1);
-        let both_return = |&row: &usize| self.expected.traps[row].is_none() && actual.traps[row].is_none();
-        if let Some(row) = (0..self.inputs.rows).find(both_return).filter(|&row| self.has_wrong_types(row, actual)) {
-            let tally = Tally { wrong: (self.inputs.rows * per_row) as u64, ..Tally::default() };
-            return Judgement { verdict: Verdict::Mismatch, row, tally, liberties: Liberties::default() };
-        }
-        let doubtful = self.doubtful_rows(actual);
-        let tally = Tally { agree: ((self.inputs.rows - doubtful.len()) * per_row) as u64, ..Tally::default() };
-        let mut judgement = Judgement { verdict: Verdict::Agree, row: 0, tally, liberties: Liberties::default() };
-        self.derive_allowed(&doubtful);
-        let allowed = self.allowed.borrow();
-        for (row, result) in doubtful.into_iter().cartesian_product(0..per_row) {
-            let verdict = match (&allowed[&row], actual.traps[row]) {
-                (AllowedRow::Anything, _) => Verdict::Unspecified,
-                (AllowedRow::Trap(expected), Some(trap)) if trap == *expected => Verdict::Agree,
-                (AllowedRow::Trap(_), _) if self.contract.may_skip_traps => Verdict::Unspecified,
-                (AllowedRow::Values(results), None) if results.is_empty() => Verdict::Agree,
-                (AllowedRow::Values(_), None) if self.has_other_type(result, actual) => Verdict::Unspecified,
-                (AllowedRow::Values(results), None) => {
-                    let columns = [&self.expected, actual].map(|results| &results.values.columns[result]);
-                    judge_value(&results[result], columns, row, &mut judgement.liberties)
-                }
-                _ => Verdict::Mismatch,
-            };
-            judgement.tally.count(verdict);
-            if verdict > judgement.verdict {
-                (judgement.verdict, judgement.row) = (verdict, row);
-            }
-        }
-        judgement
-    }
-
-    fn has_other_type(&self, result: usize, actual: &Results) -> bool {
-        let [ours, theirs] =
-            [&self.expected, actual].map(|results| results.values.columns.get(result).map(|it| &it.ty));
-        ours != theirs
-    }
-
-    /// Scratch space, which may hold anything and has no declared shape, may have any shape too.
-    fn has_wrong_types(&self, row: usize, actual: &Results) -> bool {
-        let is_scratch = |result: usize| {
-            self.derive_allowed(&[row]);
-            let is_open = |sets: &Vec<Allowed>| sets.iter().all(|set| set.set == Set::Any);
-            matches!(self.program.entry().results.get(result), Some(Type::Dynamic(_)))
-                && matches!(&self.allowed.borrow()[&row], AllowedRow::Values(results) if is_open(&results[result]))
-        };
-        let count = self.expected.values.columns.len().max(actual.values.columns.len());
-        (0..count).any(|result| self.has_other_type(result, actual) && !(self.open[row] && is_scratch(result)))
+        let (source, (allowed, losses)) = (Source::Given, Default::default());
+        Ok(Trial { program, inputs, endless, expected, source, self_checked, contract, steps, open, allowed, losses })
     }
 
     /// The rows on which equal bits do not settle the matter.
@@ -185,6 +155,8 @@ impl Trial {
                 _ => AllowedRow::Anything,
             };
             allowed.insert(row, outcome);
+            let losses = run.as_ref().map(|run| run.losses[position].clone());
+            self.losses.borrow_mut().insert(row, losses.unwrap_or_default());
         }
     }
 
@@ -195,24 +167,6 @@ impl Trial {
             self.derive_allowed(&(0..self.inputs.rows).collect_vec());
             self.allowed.borrow().values().any(|row| matches!(row, AllowedRow::Anything))
         }
-    }
-
-    /// Judges a claim about one row, such as an `EXPECT` line.
-    pub fn judge_outcome(&self, row: usize, outcome: &Outcome) -> Judgement {
-        let replicas = crate::replicas(&self.program);
-        let (first, own) = (row - row % replicas, row % replicas);
-        let inputs = self.inputs.select(&(first..self.inputs.rows.min(first + replicas)).collect_vec());
-        let alone =
-            Trial::new(self.program.clone(), inputs, self.contract, self.steps).expect("this row has run before");
-        let mut claimed = alone.expected.clone();
-        claimed.traps[own] = if let Outcome::Trap(trap) = outcome { Some(*trap) } else { None };
-        if let Outcome::Values(values) = outcome {
-            let rows = (0..alone.inputs.rows)
-                .map(|row| if row == own { values.clone() } else { claimed.values.row(row) })
-                .collect_vec();
-            claimed.values = Table::from_rows(values.iter().map(|value| &value.ty), &rows);
-        }
-        alone.judge(&claimed)
     }
 
     /// Everything that the contract allows on a row, in words; `None` if that is only the expected outcome.
@@ -265,27 +219,5 @@ impl Trial {
             if let Slot::Data(batch) = slot { Some(Literal::new(&batch.ty, batch.words().iter())) } else { None }
         };
         slots.into_iter().map(|slot| slot.and_then(literal)).collect()
-    }
-}
-
-fn judge_value(sets: &[Allowed], [expected, actual]: [&Column; 2], row: usize, liberties: &mut Liberties) -> Verdict {
-    let element = expected.ty.element();
-    let judge = |(set, (expected, actual)): (&Allowed, (u128, u128))| {
-        let verdict = judge_element(set, element, expected, actual);
-        if expected != actual && !verdict.is_finding() {
-            *liberties |= set.liberties;
-        }
-        verdict
-    };
-    sets.iter().zip(expected.elements(row).zip(actual.elements(row))).map(judge).max().unwrap_or(Verdict::Agree)
-}
-
-fn judge_element(set: &Allowed, element: Element, expected: u128, actual: u128) -> Verdict {
-    match set.contains(element, actual) {
-        false if set.liberties.contains(Liberty::Accuracy) => Verdict::Inaccurate,
-        false => Verdict::Mismatch,
-        true if set.is_too_wide(element) => Verdict::Unspecified,
-        true if expected == actual => Verdict::Agree,
-        true => Verdict::Legal,
     }
 }

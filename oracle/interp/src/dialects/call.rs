@@ -1,6 +1,7 @@
 //! One use of a tensor op: its operands and attributes going in, and the checks on its results coming out.
 
 use super::{Quantized, Run, Shapes, TensorOp};
+use crate::Liberty;
 use crate::machine::{Frame, Machine, Slot};
 use crate::tensor::{ELEMENTS_PER_STEP, FAR, Fold, Goal, Mode, Result, Rounding, Stop, Tensor, each, require};
 use itertools::Itertools;
@@ -188,7 +189,8 @@ impl TensorOp {
             {
                 let extreme = operand.is_extreme()?;
                 let anywhere = || extreme.flat()?.reduce(Fold::Or, &[0], false);
-                result = result.left_open_where(&if self.is_elementwise() { extreme.clone() } else { anywhere()? })?;
+                let affected = if self.is_elementwise() { extreme.clone() } else { anywhere()? };
+                result = result.or_anything_where(&affected, Liberty::Unbounded)?;
             }
         }
         let (Element::Float(format) | Element::Complex(format)) = result.element() else { return Ok(result) };
@@ -241,7 +243,7 @@ impl TensorOp {
                     && first.storage.width() > 8;
                 let finish = |(x, ty): (Tensor, &Type)| {
                     Ok(if is_hybrid {
-                        x.left_open()
+                        x.unbounded()
                     } else {
                         x.quantize(ty, call.rounding())?.with_quantized_slack(is_tabulated)
                     })

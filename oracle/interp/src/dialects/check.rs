@@ -71,6 +71,7 @@ fn expect(c: &Call, expected: &Tensor, closeness: Closeness) -> Result<Vec<Tenso
     if c.mode.goal != Goal::Bits {
         return Ok(Vec::new());
     }
+    c.mode.checked.set(c.mode.checked.get() + actual.count().max(1) as u64);
     let pairs = actual.batch.words().iter().zip(expected.batch.words().iter());
     let mut wrong = pairs.enumerate().filter(|&(_, (actual, expected))| !closeness.holds(element, actual, expected));
     let Some((index, (got, wanted))) = wrong.next() else { return Ok(Vec::new()) };

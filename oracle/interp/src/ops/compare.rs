@@ -2,7 +2,6 @@
 
 use super::OpDef;
 use super::signature::{Signature, is_mask_of};
-use crate::Liberty;
 use crate::allowed::{Allowed, Set};
 use crate::batch::{Batch, Cells};
 use crate::kernel::Lanes;
@@ -108,7 +107,7 @@ fn either(x: &Allowed, y: &Allowed, element: Element, condition: &Allowed) -> Al
                 terms: None,
                 ..x.clone().union(y.clone(), format, liberties)
             },
-            None => Allowed::any(liberties | Liberty::Open),
+            None => Allowed::any(liberties),
         },
     }
 }

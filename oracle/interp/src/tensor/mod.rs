@@ -82,6 +82,8 @@ pub struct Mode {
     pub contract: Contract,
     /// Whether the contract left something open, so that the run's bits prove nothing.
     pub open: Cell<bool>,
+    /// How many elements `check` ops have compared.
+    pub checked: Cell<u64>,
     pub code: RefCell<Code>,
     work_left: Cell<usize>,
 }
@@ -89,7 +91,8 @@ pub struct Mode {
 impl Mode {
     pub fn new(goal: Goal, contract: &Contract, steps: usize) -> Rc<Mode> {
         let work_left = Cell::new(steps.saturating_mul(ELEMENTS_PER_STEP));
-        Rc::new(Mode { goal, contract: *contract, open: Cell::new(false), code: RefCell::default(), work_left })
+        let (open, checked, code) = Default::default();
+        Rc::new(Mode { goal, contract: *contract, open, checked, code, work_left })
     }
 
     /// Accounts for work on this many elements before it is done.
@@ -267,14 +270,28 @@ impl Tensor {
 
     /// This result, where the contract would allow any other.
     pub fn left_open(&self) -> Tensor {
-        self.mode.open.set(true);
-        self.map_sets(|_| Allowed::any(Liberties::from(Liberty::Open)))
+        self.or_anything(Liberty::Open)
+    }
+
+    /// This result, where the reference cannot say which others are right.
+    pub fn unbounded(&self) -> Tensor {
+        self.or_anything(Liberty::Unbounded)
     }
 
     /// This result, where the contract would allow any other wherever `condition` holds.
     pub fn left_open_where(&self, condition: &Tensor) -> Result<Tensor> {
+        self.or_anything_where(condition, Liberty::Open)
+    }
+
+    /// This result, or for this reason any other wherever `condition` holds.
+    pub fn or_anything_where(&self, condition: &Tensor, reason: Liberty) -> Result<Tensor> {
         let holds = self.mode.goal == Goal::Sets || self.mode.goal == Goal::Bits && condition.indices()?.contains(&1);
-        condition.select(&if holds { self.left_open() } else { self.clone() }, self)
+        condition.select(&if holds { self.or_anything(reason) } else { self.clone() }, self)
+    }
+
+    fn or_anything(&self, reason: Liberty) -> Tensor {
+        self.mode.open.set(true);
+        self.map_sets(|_| Allowed::any(Liberties::from(reason)))
     }
 
     /// Changes each allowed set, in a run that has them.

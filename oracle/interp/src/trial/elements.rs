@@ -1,6 +1,8 @@
 //! A comparison element by element: how many can be judged, how far off they are, and what one tolerance would say.
 
-use super::{AllowedRow, Trial, judge_element};
+use super::judge::judge_element;
+use super::{AllowedRow, Trial};
+use crate::standing::Standing;
 use crate::{Liberty, Tally, Verdict};
 use lockstep_ir::{Element, Float, Outcome, Results, Type};
 use serde::{Deserialize, Serialize};
@@ -47,15 +49,17 @@ impl Trial {
         for row in (0..self.inputs.rows).filter(|&row| self.expected.traps[row].or(actual.traps[row]).is_none()) {
             for (result, (ours, theirs)) in ours.iter().zip(theirs).enumerate() {
                 let ty = &ours.ty;
-                for (at, (expected, actual)) in ours.elements(row).zip(theirs.elements(row)).enumerate() {
-                    let (verdict, is_measured) = match doubtful.contains(&row).then(|| &allowed[&row]) {
-                        None => (Verdict::Agree, true),
-                        Some(AllowedRow::Values(sets)) => {
-                            let set = &sets[result][at];
+                let allowed = doubtful.binary_search(&row).is_ok().then(|| &allowed[&row]);
+                let sets = if let Some(AllowedRow::Values(sets)) = allowed { &sets[result][..] } else { &[] };
+                let mut sets = sets.iter().zip(Standing::of(sets, ty.element()));
+                for (expected, actual) in ours.elements(row).zip(theirs.elements(row)) {
+                    let (verdict, is_measured) = match (allowed, sets.next()) {
+                        (None, _) => (Verdict::Agree, true),
+                        (_, Some((set, standing))) => {
                             let jumps = [Liberty::Flushing, Liberty::NanOrder].map(|it| set.liberties.contains(it));
-                            (judge_element(set, ty.element(), expected, actual), jumps == [false; 2])
+                            (judge_element(set, standing, ty, [expected, actual]), jumps == [false; 2])
                         }
-                        Some(_) => (Verdict::Unspecified, false),
+                        _ => (Verdict::Unspecified, false),
                     };
                     measures.elements.count(verdict);
                     is_outside |= expected != actual && !is_within_tolerance(ty, expected, actual);
@@ -119,7 +123,7 @@ fn is_within_tolerance(ty: &Type, expected: u128, actual: u128) -> bool {
 }
 
 /// The real and the imaginary part of what some bits stand for.
-fn numbers(ty: &Type, bits: u128) -> [f64; 2] {
+pub(super) fn numbers(ty: &Type, bits: u128) -> [f64; 2] {
     let (scale, zero_point) =
         ty.quantization().map_or((1.0, 0), |own| (f64::from_bits(own.steps[0].0), own.steps[0].1));
     match ty.element() {

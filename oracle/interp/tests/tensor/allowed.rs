@@ -292,7 +292,7 @@ fn the_reciprocal_of_a_subnormal_number_may_be_an_estimate_or_infinite() {
     let verdict = |claim| judge(&TENSORFLOW, &[&f32s(["0x00400000"])[0]], body, &f32s([claim])[0]).verdict;
     assert_eq!(
         ["0x7EFFFFFF", "0x7F800000", "0x7E800000"].map(verdict),
-        [Verdict::Unspecified, Verdict::Unspecified, Verdict::Inaccurate]
+        [Verdict::Unspecified, Verdict::Unspecified, Verdict::Mismatch]
     );
 }
 

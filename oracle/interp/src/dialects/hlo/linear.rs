@@ -14,7 +14,7 @@ pub const OPS: &[TensorOp] = &[
         let [a, b, m, n] = c.record("dot_dimension_numbers", DOT_FIELDS)?;
         let result = accumulated(c, |x, y| dot_general(x, y, [&a, &b], [&m, &n]))?;
         // An algorithm may round the operands to a precision of its own.
-        Ok(if c.has("algorithm") { result.left_open() } else { result })
+        Ok(if c.has("algorithm") { result.unbounded() } else { result })
     })
     .syntax(&syntax::DOT_GENERAL),
     op("chlo.ragged_dot", "_ _ i -> T", ragged_dot),
@@ -38,8 +38,8 @@ pub const OPS: &[TensorOp] = &[
     })
     .formula(),
     // No bound is known for the error of these three, so any result is allowed.
-    op("hlo.cholesky", "F -> F", |c| Ok(cholesky(c.x(0)?, c.flag("lower"))?.left_open())),
-    op("hlo.triangular_solve", "F F -> F", |c| Ok(triangular_solve(c)?.left_open())),
+    op("hlo.cholesky", "F -> F", |c| Ok(cholesky(c.x(0)?, c.flag("lower"))?.unbounded())),
+    op("hlo.triangular_solve", "F F -> F", |c| Ok(triangular_solve(c)?.unbounded())),
     op("hlo.fft", "F -> _", |c| {
         fourier(c.x(0)?, c.keyword_or("fft_type", ""), &sizes(&c.list("fft_length")?)?, c.element()?)
     }),
@@ -265,7 +265,7 @@ pub fn fourier(x: &Tensor, kind: &str, lengths: &[usize], result: Element) -> Re
         }
         _ => return unknown("fft_type", kind),
     };
-    Ok(spectrum.convert(result)?.left_open())
+    Ok(spectrum.convert(result)?.unbounded())
 }
 
 /// Cooley and Tukey's method, which comes down to the defining sum for a prime length.

@@ -85,7 +85,7 @@ fn reduce(c: &Call, shape: &[usize], groups: impl FnOnce() -> Result<Groups>) ->
             }])
         }
         None if c.mode.goal == Goal::Sets && !is_neutral(c, inputs, inits).unwrap_or(false) => {
-            Ok(results.iter().map(Tensor::left_open).collect())
+            Ok(results.iter().map(Tensor::unbounded).collect())
         }
         _ => Ok(results),
     }
@@ -145,7 +145,7 @@ fn sort(c: &Call) -> Result<Vec<Tensor>> {
     };
     each(&inputs, |input| {
         let sorted = input.take(input.shape(), || Ok(order.clone()))?.untranspose(&axes)?;
-        Ok(if is_free { sorted.left_open() } else { sorted })
+        Ok(if is_free { sorted.unbounded() } else { sorted })
     })
 }
 
