@@ -18,6 +18,9 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=224, help="the height and width of an image")
     parser.add_argument("--width", type=float, default=1.0, help="the multiplier of the number of channels")
     arguments = parser.parse_args()
+    for name in ("float.pb", "float.tflite", "int8.tflite"):
+        if (arguments.folder / name).exists():
+            parser.error(f"{arguments.folder / name} exists already, and will not be overwritten")
     arguments.folder.mkdir(parents=True, exist_ok=True)
 
     keras.utils.set_random_seed(0)

@@ -3,6 +3,9 @@
 //!
 //! This crate joins the others: it compares, reduces and deduplicates, runs campaigns, and holds the command line.
 
+#[macro_use]
+mod stderr;
+
 pub mod bench;
 pub mod bisect;
 pub mod books;

@@ -37,7 +37,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Status> {
     context.selector.named(&context.requested)?;
-    let (folder, none) = (arguments.out.as_deref().map(RunFolder::create).transpose()?, KnownIssues::default());
+    let (folder, none) = (arguments.out.as_deref().map(RunFolder::for_findings).transpose()?, KnownIssues::default());
     let mut ledger = folder.is_some().then(|| Ledger::new(&none));
     let (arrays, mut status) = (arguments.arrays.read()?, Status::Unchecked);
     let passes = arguments.pass.as_ref().map(|pipeline| Passes::find(pipeline, context)).transpose()?;

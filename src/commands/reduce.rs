@@ -21,7 +21,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { file, out }: &Arguments, context: &mut Context) -> anyhow::Result<Status> {
-    let (bytes, folder) = (read_bytes(file)?, out.as_deref().map(RunFolder::create).transpose()?);
+    let (bytes, folder) = (read_bytes(file)?, out.as_deref().map(RunFolder::for_findings).transpose()?);
     let cases = match lockstep_interp::parse(&decode(&bytes)).into_iter().collect::<Result<Vec<_>, _>>() {
         Ok(cases) if !cases.is_empty() => cases,
         _ if file.extension().is_none() => artifact_cases(file, &bytes, context)?,

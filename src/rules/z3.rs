@@ -2,7 +2,7 @@
 
 use anyhow::{Context, bail};
 use lockstep_rules::Solver;
-use lockstep_targets::go::install::cache;
+use lockstep_targets::go::install::{cache, prefix};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -36,17 +36,23 @@ pub fn install() -> anyhow::Result<PathBuf> {
     if let Some(path) = find() {
         return Ok(path);
     }
-    let (folder, mut complaints) = (cache()?.join("z3"), String::new());
+    let folder = cache()?.join("z3");
+    let executable = folder.join("bin/z3");
+    prefix::install(&folder, &["z3"], || is_usable(&executable), || download(&folder))?;
+    Ok(executable)
+}
+
+fn download(folder: &Path) -> anyhow::Result<()> {
+    let mut complaints = String::new();
     for installer in INSTALLERS {
         let words: Vec<_> = installer.split(' ').collect();
-        _ = fs::remove_dir_all(&folder);
-        let Ok(output) = Command::new(words[0]).args(&words[1..]).arg(&folder).output() else { continue };
+        let Ok(output) = Command::new(words[0]).args(&words[1..]).arg(folder).output() else { continue };
         if output.status.success() && is_usable(&folder.join("bin/z3")) {
-            return Ok(folder.join("bin/z3"));
+            return Ok(());
         }
         complaints += &format!("\n{}: {}", words[0], String::from_utf8_lossy(&output.stderr).trim());
+        _ = fs::remove_dir_all(folder);
     }
-    _ = fs::remove_dir_all(&folder);
     bail!("cannot install Z3 with pip, uv, micromamba, mamba or conda. Install your distribution's `z3`{complaints}")
 }
 

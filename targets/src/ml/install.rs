@@ -3,14 +3,13 @@
 use super::kit::{COMMON_PACKAGES, Driver, KITS, Kit};
 use super::sysroot;
 use crate::go::install::cache;
+use crate::go::install::prefix::{self, COMPLETE};
 use anyhow::{Context, ensure};
 use itertools::Itertools;
-use std::fs::{self, File};
+use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-
-/// Written last, so that an interrupted installation is never used. It lists the packages, so that a stale one is not.
-const COMPLETE: &str = "complete";
 
 const PIP_INSTALL: [&str; 7] =
     ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--only-binary", ":all:"];
@@ -41,19 +40,16 @@ impl Environment {
     }
 
     fn install(self, fill: impl FnOnce(&Path, &[&str]) -> anyhow::Result<()>) -> anyhow::Result<PathBuf> {
-        if let Some(folder) = self.installed() {
-            return Ok(folder);
-        }
-        let folder = &self.folder;
-        let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.with_extension("lock")));
-        let lock = lock.with_context(|| format!("cannot write to {}", folder.display()))?;
-        lock.lock()?;
-        if self.installed().is_none() {
-            eprintln!("Installing {} in {}", self.packages.iter().format(" "), folder.display());
-            _ = fs::remove_dir_all(folder);
-            fill(folder, &self.packages).inspect_err(|_| _ = fs::remove_dir_all(folder))?;
-            fs::write(folder.join(COMPLETE), self.packages.join("\n"))?;
-        }
+        let announce_and_fill = || {
+            _ = writeln!(
+                std::io::stderr(),
+                "Installing {} in {}",
+                self.packages.iter().format(" "),
+                self.folder.display()
+            );
+            fill(&self.folder, &self.packages)
+        };
+        prefix::install(&self.folder, &self.packages, || self.installed().is_some(), announce_and_fill)?;
         Ok(self.folder)
     }
 }

@@ -1,10 +1,13 @@
 //! Go releases from conda-forge, in Lockstep's cache folder.
 
+pub mod prefix;
+
 use super::toolchain::{OLDEST_MINOR, release_numbers};
 use anyhow::{Context, bail, ensure};
 use itertools::Itertools;
+use prefix::COMPLETE;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// The release that Lockstep is tested with.
@@ -15,9 +18,6 @@ const PACKAGES: [&str; 2] = ["go", "go-nocgo"];
 
 /// How many of the releases that were only [borrowed](borrow) are kept.
 const BORROWED: usize = 8;
-
-/// Written last, so that an interrupted installation is never used.
-const COMPLETE: &str = "complete";
 
 /// `$LOCKSTEP_CACHE`, or else `lockstep` in the user's cache folder.
 pub fn cache() -> anyhow::Result<PathBuf> {
@@ -78,14 +78,16 @@ pub fn install(version: &str) -> anyhow::Result<PathBuf> {
     install_at(version, cache()?.join("go").join(version))
 }
 
-fn install_at(version: &str, prefix: PathBuf) -> anyhow::Result<PathBuf> {
-    if prefix.join(COMPLETE).exists() {
-        return Ok(prefix.join("go"));
-    }
+fn install_at(version: &str, folder: PathBuf) -> anyhow::Result<PathBuf> {
+    let is_installed = || folder.join(COMPLETE).exists();
+    prefix::install(&folder, &[&format!("go={version}")], is_installed, || download(version, &folder))?;
+    Ok(folder.join("go"))
+}
+
+fn download(version: &str, prefix: &Path) -> anyhow::Result<()> {
     let installer = installer()?;
     let mut complaints = String::new();
     for package in PACKAGES {
-        _ = fs::remove_dir_all(&prefix);
         let mut command = Command::new(&installer);
         command.args([
             "create",
@@ -98,16 +100,15 @@ fn install_at(version: &str, prefix: PathBuf) -> anyhow::Result<PathBuf> {
             "--prefix",
         ]);
         let output = command
-            .arg(&prefix)
+            .arg(prefix)
             .arg(format!("{package}={version}"))
             .output()
             .with_context(|| format!("cannot run {}", installer.display()))?;
         if output.status.success() && prefix.join("go/bin/go").exists() {
-            fs::write(prefix.join(COMPLETE), "")?;
-            return Ok(prefix.join("go"));
+            return Ok(());
         }
         complaints += &String::from_utf8_lossy(&output.stderr);
+        _ = fs::remove_dir_all(prefix);
     }
-    _ = fs::remove_dir_all(&prefix);
     bail!("{} could not install Go {version}:\n{}", installer.display(), complaints.trim())
 }
