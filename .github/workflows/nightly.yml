@@ -1,4 +1,4 @@
-# The nightly gate. To adopt it, copy this file and lockstep.toml, and change the `cargo install` line to
+# The nightly gate. To adopt it, copy this file and .github/lockstep.toml, and change the `cargo install` line to
 # `cargo install --locked --git <Lockstep's URL> lockstep`. docs/gate.md explains the rest.
 name: nightly
 
@@ -38,7 +38,7 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache/lockstep
-          key: toolchains-${{ matrix.shard }}-${{ hashFiles('Cargo.lock', 'lockstep.toml', 'targets/**') }}
+          key: toolchains-${{ matrix.shard }}-${{ hashFiles('Cargo.lock', '.github/lockstep.toml', 'targets/**') }}
           restore-keys: toolchains-${{ matrix.shard }}-
       # The cases that earlier nights found are replayed too, so that a red night stays red until someone acts.
       - uses: actions/cache/restore@v4
@@ -47,15 +47,21 @@ jobs:
           key: corpus-${{ github.run_id }}
           restore-keys: corpus-
       - name: Install the emulators and the compilers
+        id: setup
         run: |
+          cp .github/lockstep.toml .
           sudo apt-get update && sudo apt-get install -y qemu-user
           chmod +x dist/lockstep
-          dist/lockstep setup go ml
+          dist/lockstep setup ml
+          goroot=$(dist/lockstep setup go)
+          echo "goroot=$goroot" >> "$GITHUB_OUTPUT"
       # Exit 1 is a finding, which the verdict job reports for all shards together.
       - name: Run the gate
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
-        run: dist/lockstep gate --time 1h --seed "$GITHUB_RUN_ID" --shard "$SHARD" --out shard || [ $? = 1 ]
+          # Without --goroot, Lockstep would test the Go that the runner has on its PATH.
+          TESTED_GO: ${{ steps.setup.outputs.goroot }}
+        run: dist/lockstep gate --goroot "$TESTED_GO" --seed "$GITHUB_RUN_ID" --shard "$SHARD" --out shard || [ $? = 1 ]
       - uses: actions/upload-artifact@v4
         if: always()
         with:
@@ -78,6 +84,7 @@ jobs:
           restore-keys: run-
       - name: Merge the shards
         run: |
+          cp .github/lockstep.toml .
           chmod +x artifacts/lockstep/lockstep
           previous=()
           if [ -d previous ]; then previous=(--previous previous); fi
