@@ -3,13 +3,14 @@
 use anyhow::bail;
 use itertools::Itertools;
 use lockstep_reports::LeftOut;
+use lockstep_targets::Broken;
 use lockstep_targets::catalog::{self, Entry};
 use std::collections::HashMap;
 
 /// All targets. Each is asked at most once whether it can run.
 pub struct Selector {
     entries: Vec<Entry>,
-    obstacles: HashMap<String, Option<String>>,
+    obstacles: HashMap<String, Option<anyhow::Error>>,
 }
 
 /// The targets that some patterns name.
@@ -19,7 +20,7 @@ pub struct Selection {
     pub ready: Vec<Entry>,
     /// Those that cannot.
     pub left_out: Vec<LeftOut>,
-    /// The first pattern of whose targets none can run, with the reason.
+    /// The first pattern of whose targets none can run, or else the first target that is broken, with the reason.
     pub unmet: Option<String>,
 }
 
@@ -41,8 +42,8 @@ impl Selector {
 
     /// Why a target cannot run here, if it cannot.
     pub fn obstacle(&mut self, entry: &Entry) -> Option<String> {
-        let probe = || entry.target.start().err().map(|error| format!("{error:#}"));
-        self.obstacles.entry(entry.target.name().into()).or_insert_with(probe).clone()
+        let obstacle = self.obstacles.entry(entry.target.name().into()).or_insert_with(|| entry.target.start().err());
+        obstacle.as_ref().map(|error| format!("{error:#}"))
     }
 
     /// Sorts the named targets into those that can run and those that cannot.
@@ -50,7 +51,12 @@ impl Selector {
         let mut selection = Selection::default();
         for entry in self.named(patterns)? {
             match self.obstacle(&entry) {
-                Some(reason) => selection.left_out.push(LeftOut { target: entry.label, reason }),
+                Some(reason) => {
+                    if self.obstacles[entry.target.name()].as_ref().is_some_and(|error| error.is::<Broken>()) {
+                        selection.unmet.get_or_insert(format!("{} cannot run: {reason}", entry.label));
+                    }
+                    selection.left_out.push(LeftOut { target: entry.label, reason });
+                }
                 None => selection.ready.push(entry),
             }
         }

@@ -29,6 +29,11 @@ impl Launcher {
         Ok(Launcher::Emulated { qemu, cpu })
     }
 
+    /// The qemu that it uses.
+    pub fn emulator(&self) -> Option<&Path> {
+        if let Launcher::Emulated { qemu, .. } = self { Some(qemu) } else { None }
+    }
+
     /// Refuses a program that may have an instruction that this emulator gets wrong. Before 8.0, qemu's `ctzw` counts on
     /// into the upper half of a RISC-V register. Only code that may use the Zbb extension has that instruction.
     pub fn admit(&self, program: &Program, has_zbb: bool) -> Result<(), Failure> {

@@ -4,11 +4,13 @@
 //! [`Sessions`] keeps them running between batches.
 
 pub mod catalog;
+mod content;
 mod cranelift;
 mod emulator;
 pub mod expand;
 pub mod go;
 mod guard;
+mod health;
 pub mod meter;
 pub mod ml;
 mod process;
@@ -20,6 +22,7 @@ mod wire;
 pub mod worker;
 
 pub use cranelift::isle;
+pub use health::Broken;
 use lockstep_interp::Contract;
 use lockstep_ir::{Outcome, Program, Results, Table};
 use serde::{Deserialize, Serialize};
@@ -46,8 +49,9 @@ pub trait Target: Send + Sync {
     fn version(&self) -> String;
 
     /// What tells this build of the compiler from any other, wherever it is installed and whatever processor runs it.
+    /// The default suits a compiler that is linked in.
     fn identity(&self) -> String {
-        self.version()
+        format!("{} {}", self.version(), content::of_executable())
     }
 
     /// A test of the job's first row that needs no Lockstep. Without `expected`, it only has to compile.

@@ -37,6 +37,9 @@ pub struct Level {
     pub qemu_cpu: &'static str,
 }
 
+/// What every processor of an architecture has, and so any emulator that works.
+pub static BASELINE: Level = Level { name: "", flags: &[], qemu_cpu: "" };
+
 pub static ARCHES: [Arch; 4] = [
     Arch {
         name: "x86_64",
@@ -191,6 +194,6 @@ impl Arch {
                 return Ok(Launcher::Native);
             }
         }
-        Launcher::emulated(self.name, Some(level.qemu_cpu))
+        Launcher::emulated(self.name, Some(level.qemu_cpu).filter(|cpu| !cpu.is_empty()))
     }
 }

@@ -14,12 +14,12 @@ mod runtime;
 mod trace;
 
 use crate::catalog::Entry;
-use crate::{Compiler, Execution, Failure, Job, Reproducer, Session, Target, meter, wire};
-use anyhow::ensure;
+use crate::{Broken, Compiler, Execution, Failure, Job, Reproducer, Session, Target, health, meter, wire};
+use anyhow::bail;
 use cranelift_codegen::ir::{ExternalName, LibCall, Signature};
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::{Context, verify_function};
-use isa::{ARCHES, Arch, Level, MODES, PLAIN};
+use isa::{ARCHES, Arch, BASELINE, Level, MODES, PLAIN};
 use itertools::Itertools;
 use link::{Code, Image};
 use lockstep_interp::contract;
@@ -77,23 +77,15 @@ impl Target for Cranelift {
 
     fn start(&self) -> anyhow::Result<Box<dyn Session>> {
         let Cranelift { arch, level, .. } = *self;
-        let mut session = Running {
-            arch,
-            has_vectors: arch.name != "riscv64" || level.flags.contains(&"has_v"),
-            has_zbb: level.flags.contains(&"has_zbb"),
-            isas: MODES.iter().map(|mode| arch.isa(level, mode)).try_collect()?,
-            plain: arch.plain_isa(level)?,
-            library: arch.plain_isa(&arch.levels[0])?,
-            context: Context::new(),
-            trampolines: FxHashMap::default(),
-            runner: Runner::new(arch, level)?,
-        };
-        for probe in
-            lockstep_interp::parse(include_str!("probe.mlir")).into_iter().take(1 + usize::from(session.has_vectors))
-        {
-            let probe = probe?;
-            let runs = session.execute(Job { program: &probe.program, inputs: &probe.inputs(), mode: 0 })?.is_ok();
-            ensure!(runs, "neither this CPU nor this version of qemu-{} runs {} code", arch.name, level.name);
+        let mut session = Running::new(arch, level)?;
+        if !session.runs_its_level()? {
+            let (mut baseline, name) = (Running::new(arch, &BASELINE)?, arch.name);
+            if let Err(failure) = health::echo(|job| baseline.execute(job))? {
+                let emulator = baseline.runner.launcher.emulator().map(|qemu| format!(" or {}", qemu.display()));
+                let suspects = emulator.unwrap_or_default();
+                bail!(Broken(format!("Cranelift{suspects} is broken: a trivial {name} program fails: {failure}")));
+            }
+            bail!("neither this CPU nor this version of qemu-{name} runs {} code", level.name);
         }
         Ok(Box::new(session))
     }
@@ -137,6 +129,32 @@ impl Session for Running {
 }
 
 impl Running {
+    fn new(arch: &'static Arch, level: &Level) -> anyhow::Result<Running> {
+        Ok(Running {
+            arch,
+            has_vectors: arch.name != "riscv64" || level.flags.contains(&"has_v"),
+            has_zbb: level.flags.contains(&"has_zbb"),
+            isas: MODES.iter().map(|mode| arch.isa(level, mode)).try_collect()?,
+            plain: arch.plain_isa(level)?,
+            library: arch.plain_isa(&arch.levels[0])?,
+            context: Context::new(),
+            trampolines: FxHashMap::default(),
+            runner: Runner::new(arch, level)?,
+        })
+    }
+
+    /// Whether the machine has the instructions of the level. A probe that does not compile is no gap of the machine's.
+    fn runs_its_level(&mut self) -> anyhow::Result<bool> {
+        for probe in lockstep_interp::parse(include_str!("probe.mlir")) {
+            let probe = probe?;
+            let job = Job { program: &probe.program, inputs: &probe.inputs(), mode: 0 };
+            if self.compile(job).is_ok() && self.execute(job)?.is_err() {
+                return Ok(false);
+            }
+        }
+        Ok(health::echo(|job| self.execute(job))?.is_ok())
+    }
+
     fn execute(&mut self, job: Job) -> anyhow::Result<Execution> {
         let image = match self.compile(job) {
             Ok(image) => image,

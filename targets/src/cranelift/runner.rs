@@ -1,11 +1,11 @@
 //! The process in which compiled code runs.
 
-use super::isa::{Arch, Level, PLAIN};
+use super::isa::{Arch, BASELINE, Level, PLAIN};
 use super::link::{Code, Image};
 use super::runtime::{self, AREA, END, STACK, TEXT};
 use crate::emulator::Launcher;
 use crate::process::Process;
-use crate::{Failure, wire};
+use crate::{Broken, Failure, wire};
 use cranelift_codegen::Context;
 use cranelift_codegen::ir::Endianness;
 use lockstep_ir::Table;
@@ -36,8 +36,10 @@ pub struct Runner {
 impl Runner {
     pub fn new(arch: &Arch, level: &Level) -> anyhow::Result<Runner> {
         let launcher = arch.launcher(level)?;
+        let broken =
+            |error| Broken(format!("Cranelift is broken: it cannot compile the {} runner: {error}", arch.name));
         let mut executable = File::from(memfd_create("lockstep-runner", MemfdFlags::CLOEXEC)?);
-        executable.write_all(&build_executable(arch)?)?;
+        executable.write_all(&build_executable(arch).map_err(broken)?)?;
         Ok(Runner { launcher, executable, process: None, served: 0 })
     }
 
@@ -73,7 +75,7 @@ impl Runner {
 
 /// A static ELF with two segments: the runner's code, and zeroed memory.
 fn build_executable(arch: &Arch) -> anyhow::Result<Vec<u8>> {
-    let isa = arch.isa(&Level { name: "", flags: &[], qemu_cpu: "" }, PLAIN)?;
+    let isa = arch.isa(&BASELINE, PLAIN)?;
     let compile = |function| Code::compile(function, &*isa, &mut Context::new());
     let mut functions = runtime::runner(arch).iter().map(compile).collect::<Result<Vec<_>, _>>()?;
     functions.extend([

@@ -22,10 +22,10 @@ const CACHED: usize = 4;
 
 const PACKAGE: &str = "cmd/compile/internal/ssa";
 
-/// The instrumented compiler of this tree, from the cache if the tree's rules and its compiler are as they were.
+/// The instrumented compiler of this tree, from the cache if the tree is as it was.
 pub fn build(toolchain: &Toolchain) -> anyhow::Result<PathBuf> {
     let files = instrumented_files(&toolchain.root.join("src").join(PACKAGE))?;
-    let mut digest = Sha256::new_with_prefix(fs::read(toolchain.command("compile", &VARIANTS[0]).get_program())?);
+    let mut digest = Sha256::new_with_prefix(toolchain.digest());
     files.values().for_each(|text| digest.update(text));
     let name = format!("{:.16x}", digest.finalize());
     let held = super::shelf::take(&install::cache()?.join("go-instrumented"), &name, CACHED - 1)?;

@@ -17,7 +17,7 @@ mod variant;
 pub mod wasi;
 
 use crate::catalog::{Entry, Settings};
-use crate::{Compiler, Job, Reproducer, Session, Target};
+use crate::{Broken, Compiler, Job, Reproducer, Session, Target};
 use anyhow::{anyhow, ensure};
 use lockstep_interp::contract;
 use lockstep_ir::{Outcome, Program};
@@ -68,16 +68,21 @@ struct Go {
 #[derive(Default)]
 struct Shared {
     settings: Settings,
-    toolchain: OnceLock<Result<Toolchain, String>>,
+    /// The error says whether the tree is [`Broken`], rather than missing.
+    toolchain: OnceLock<Result<Toolchain, (String, bool)>>,
+    digest: OnceLock<String>,
     instrumented: OnceLock<Result<PathBuf, String>>,
 }
 
 impl Go {
     fn toolchain(&self) -> anyhow::Result<&Toolchain> {
         let Shared { settings, toolchain: found, .. } = &*self.shared;
-        let found =
-            found.get_or_init(|| Toolchain::find(settings.goroot.as_deref()).map_err(|error| format!("{error:#}")));
-        found.as_ref().map_err(|error| anyhow!("{error}"))
+        let describe = |error: anyhow::Error| (format!("{error:#}"), settings.goroot.is_some() || error.is::<Broken>());
+        match found.get_or_init(|| Toolchain::find(settings.goroot.as_deref()).map_err(describe)) {
+            Ok(toolchain) => Ok(toolchain),
+            Err((cause, true)) => Err(Broken(cause.clone()).into()),
+            Err((cause, false)) => Err(anyhow!("{cause}")),
+        }
     }
 
     fn minor(&self) -> u32 {
@@ -106,11 +111,22 @@ impl Target for Go {
         let (toolchain, variant) = (self.toolchain()?.clone(), self.variant);
         ensure!(toolchain.minor() >= variant.since, "Go {} does not have this variant yet", toolchain.version);
         let launcher = variant.launcher(self.shared.settings.lockstep.as_deref())?;
-        Ok(Box::new(session::Running { toolchain, variant, launcher, imports: self.imports.clone() }))
+        Ok(Box::new(session::Running {
+            toolchain,
+            variant,
+            launcher,
+            imports: self.imports.clone(),
+            works: Default::default(),
+        }))
     }
 
     fn version(&self) -> String {
         self.toolchain().map(|toolchain| toolchain.version.clone()).unwrap_or_default()
+    }
+
+    fn identity(&self) -> String {
+        let digest = self.shared.digest.get_or_init(|| self.toolchain().map(Toolchain::digest).unwrap_or_default());
+        format!("{} {digest}", self.version())
     }
 
     fn rules_fired(&self, jobs: &[Job]) -> anyhow::Result<Vec<Vec<String>>> {

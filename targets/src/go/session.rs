@@ -2,16 +2,18 @@
 
 use super::function::{Source, write};
 use super::package::{PANICS, Package};
+use super::shelf::scratch;
 use super::spelling::Spelling;
 use super::toolchain::{Toolchain, run};
 use super::variant::Variant;
 use crate::emulator::Launcher;
 use crate::guard::{Together, split_on_failure};
 use crate::process::Process;
-use crate::{Execution, Failure, Job, Session, wire};
-use anyhow::ensure;
+use crate::{Broken, Execution, Failure, Job, Session, health, wire};
+use anyhow::{Context, bail};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use std::cell::Cell;
 use std::fs;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
@@ -25,6 +27,9 @@ const RUN_LIMIT: Duration = Duration::from_secs(2);
 /// An emulated curve operation takes seconds, and so does starting a large WebAssembly module.
 const LONG_RUN_LIMIT: Duration = Duration::from_secs(30);
 
+/// What `runtime/serve.go` writes as it starts, in either byte order.
+const GREETING: [u8; 8] = [0x4c; 8];
+
 /// Where the standard packages are, for each set of imports. All sessions of a target share it.
 pub type Imports = Arc<Mutex<FxHashMap<Vec<&'static str>, String>>>;
 
@@ -33,11 +38,14 @@ pub struct Running {
     pub variant: &'static Variant,
     pub launcher: Launcher,
     pub imports: Imports,
+    /// Whether a program has run in this batch, so that a failure is not that of the whole toolchain.
+    pub works: Cell<bool>,
 }
 
 impl Session for Running {
     fn run(&mut self, jobs: &[Job]) -> anyhow::Result<Vec<Execution>> {
-        let folder = super::shelf::scratch()?;
+        let folder = scratch()?;
+        self.works.set(false);
         split_on_failure(jobs, &mut |jobs| self.run_together(folder.path(), jobs))
     }
 }
@@ -55,7 +63,7 @@ impl Running {
         if !valid.is_empty()
             && let Err(failure) = self.build(folder, &Package::server(&valid), valid.len())?
         {
-            return Ok(Err(if jobs.len() == 1 { self.unless_broken(folder, failure)? } else { failure }));
+            return self.ensure_works().map(|()| Err(failure));
         }
         let mut refusals = self.refusals(folder, &twins.iter().map(|(_, source)| *source).collect_vec())?.into_iter();
         let (mut process, mut position, mut executions) = (None, 0.., Vec::new());
@@ -67,33 +75,35 @@ impl Running {
                     let position = position.next().unwrap_or_default();
                     // A process may have been harmed by an earlier program, so a failure must repeat in a fresh one.
                     match self.call(folder, &mut process, position, job)? {
-                        Ok(results) => Ok(results),
-                        Err(_) => self.call(folder, &mut process, position, job)?,
+                        Ok(results) => Ok(results).inspect(|_| self.works.set(true)),
+                        Err(_) => self.ensure_works().and_then(|()| self.call(folder, &mut process, position, job))?,
                     }
                 }
             });
         }
-        drop(process);
-        if let Some(Err(failure)) =
-            executions.iter().find(|execution| matches!(execution, Err(Failure::Crash(_) | Failure::Timeout)))
-            && let broken @ Failure::Unsupported(_) = self.unless_broken(folder, failure.clone())?
-        {
-            return Ok(Ok(vec![Err(broken); jobs.len()]));
-        }
         Ok(Ok(executions))
     }
 
-    /// The failure as it is, unless even an empty program fails: then the machine or its emulator is at fault.
-    fn unless_broken(&self, folder: &Path, failure: Failure) -> anyhow::Result<Failure> {
-        let empty = Package { text: "package main\n\nfunc main() {}\n".into(), imports: Vec::new(), header_lines: 0 };
-        let runs = self.build(folder, &empty, 1)?.is_ok()
-            && run(&mut self.launcher.command(&folder.join("main")), LONG_RUN_LIMIT)?
-                .is_ok_and(|(status, _)| status.success());
-        Ok(if runs {
-            failure
-        } else {
-            Failure::Unsupported(format!("an empty program of Go {} does not run here", self.toolchain.version))
-        })
+    /// No program is to blame for a failure if a trivial one fails too.
+    fn ensure_works(&self) -> anyhow::Result<()> {
+        if self.works.replace(true) {
+            return Ok(());
+        }
+        let (folder, version, name) = (scratch()?, &self.toolchain.version, self.variant.name());
+        let run = |job: Job| {
+            let source = write(job.program, "f0", Spelling::numbered(job.mode), self.toolchain.minor())?;
+            if let Err(failure) = self.build(folder.path(), &Package::server(&[(job.program.entry(), &source)]), 1)? {
+                bail!(Broken(format!(
+                    "Go {version} is broken: it cannot build a trivial program for {name}: {failure}"
+                )));
+            }
+            self.call(folder.path(), &mut None, 0, &job)
+        };
+        let blame = |failure| {
+            let suspects = self.launcher.emulator().map(|qemu| format!(" or {}", qemu.display())).unwrap_or_default();
+            Broken(format!("Go {version}{suspects} is broken: a trivial program for {name} does not run: {failure}"))
+        };
+        Ok(health::echo(run)?.map_err(blame)?)
     }
 
     /// Compiles a package, and gives what the compiler said if it failed.
@@ -103,9 +113,14 @@ impl Running {
             imports
                 .insert(package.imports.clone(), self.toolchain.import_configuration(self.variant, &package.imports)?);
         }
-        fs::write(folder.join("importcfg"), &imports[&package.imports])?;
+        let save = |name, text| {
+            fs::write(folder.join(name), text).with_context(|| format!("cannot write to {}", folder.display()))
+        };
+        save("importcfg", &imports[&package.imports])?;
+        save("main.go", &package.text)?;
         drop(imports);
-        fs::write(folder.join("main.go"), &package.text)?;
+        // A tool that writes nothing must not leave an earlier build to be run.
+        ["main.a", "main"].iter().for_each(|name| _ = fs::remove_file(folder.join(name)));
         self.tool(
             folder,
             "compile",
@@ -134,22 +149,17 @@ impl Running {
             Ok(ended) => ended,
             Err(failure) => return Ok(Err(failure)),
         };
-        ensure!(
-            !output.contains("no space left on device"),
-            "Go cannot write to {}: no space left on device",
-            folder.display()
-        );
+        if status.success() {
+            return Ok(Ok(()));
+        }
+        health::ensure_room(folder, &Failure::Crash(output.clone()))?;
         let has_crashed = status.code().is_none()
             || ["internal compiler error", "panic: ", "fatal error: "].iter().any(|sign| output.contains(sign));
         let message = format!(
             "{tool}: {}",
             if output.trim().is_empty() { status.to_string() } else { output.replace(&*folder.to_string_lossy(), "") }
         );
-        Ok(match has_crashed {
-            _ if status.success() => Ok(()),
-            true => Err(Failure::Crash(gist(&message))),
-            false => Err(Failure::Rejected(message)),
-        })
+        Ok(Err(if has_crashed { Failure::Crash(gist(&message)) } else { Failure::Rejected(message) }))
     }
 
     /// Compiles ill-typed twins together. One without an error on its own lines is tried again alone, since a compiler may
@@ -162,7 +172,7 @@ impl Running {
         let errors = match (self.compile(folder, &package, twins.len())?, twins) {
             (Ok(()), [_]) => return Ok(vec![Failure::AcceptedTwin("an ill-typed twin was compiled".into())]),
             (Err(Failure::Rejected(errors)), _) => errors,
-            (Err(failure), [_]) => return Ok(vec![failure]),
+            (Err(failure), [_]) => return self.ensure_works().map(|()| vec![failure]),
             _ => String::new(),
         };
         let lines =
@@ -171,8 +181,16 @@ impl Running {
         let answer = |twin: &&Source| {
             let own = end + 1..=end + twin.text.lines().count();
             end = *own.end();
-            let is_refused = twins.len() == 1 || lines.iter().any(|line| own.contains(line));
-            Ok(if is_refused { Failure::RefusedTwin } else { self.refusals(folder, &[twin])?.remove(0) })
+            match (lines.iter().any(|line| own.contains(line)), twins) {
+                (true, _) => Ok(Failure::RefusedTwin),
+                (false, [_]) => self.ensure_works().map(|()| {
+                    Failure::Unsupported(format!(
+                        "its ill-typed twin was refused for another reason: {}",
+                        gist(&errors)
+                    ))
+                }),
+                (false, _) => Ok(self.refusals(folder, &[twin])?.remove(0)),
+            }
         };
         twins.iter().map(answer).collect()
     }
@@ -185,17 +203,11 @@ impl Running {
         position: usize,
         job: &Job,
     ) -> anyhow::Result<Execution> {
-        let is_slow = job.program.entry().types.iter().any(|ty| ty.is_vector())
-            || running.is_none() && self.variant.arch == "wasm";
+        let is_slow = job.program.entry().types.iter().any(|ty| ty.is_vector());
         let limit = if is_slow { LONG_RUN_LIMIT } else { RUN_LIMIT };
-        let mut process = match running.take() {
-            Some(process) => process,
-            // Neither preemption by signals nor the collector's threads are reliable under emulation.
-            None => Process::spawn(self.launcher.command(&folder.join("main")).envs([
-                ("GODEBUG", "asyncpreemptoff=1"),
-                ("GOMAXPROCS", "1"),
-                ("GOGC", "off"),
-            ]))?,
+        let mut process = match running.take().map_or_else(|| self.launch(folder), |process| Ok(Ok(process)))? {
+            Ok(process) => process,
+            Err(failure) => return Ok(Err(failure)),
         };
         let (types, rows) = (&job.program.entry().results, job.inputs.rows);
         let (input_size, result_size) =
@@ -211,6 +223,18 @@ impl Running {
             PANICS.get(status as usize - 1).map(|(_, trap)| *trap).ok_or(Failure::Crash("an unexpected panic".into()))
         };
         Ok(response.and_then(|bytes| wire::read_results(types, &self.reordered(bytes), trap)))
+    }
+
+    /// Starts the executable, and waits until it says that it runs.
+    fn launch(&self, folder: &Path) -> anyhow::Result<Result<Process, Failure>> {
+        // Neither preemption by signals nor the collector's threads are reliable under emulation.
+        let settings = [("GODEBUG", "asyncpreemptoff=1"), ("GOMAXPROCS", "1"), ("GOGC", "off")];
+        let mut process = Process::spawn(self.launcher.command(&folder.join("main")).envs(settings))?;
+        let limit = if self.variant.arch == "wasm" { LONG_RUN_LIMIT } else { RUN_LIMIT };
+        Ok(process.receive(GREETING.len(), limit).and_then(|greeting| match greeting == GREETING {
+            true => Ok(process),
+            false => Err(Failure::Crash(format!("it printed {:?} as it started", String::from_utf8_lossy(&greeting)))),
+        }))
     }
 
     /// The program reads and writes words in its own byte order.

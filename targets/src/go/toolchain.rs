@@ -3,11 +3,10 @@
 use super::install;
 use super::shelf::{self, Held};
 use super::variant::Variant;
-use crate::Failure;
 use crate::process::Process;
+use crate::{Broken, Failure, content};
 use anyhow::{Context, ensure};
-use sha2::{Digest, Sha256};
-use std::io::Read;
+use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::sync::Arc;
@@ -51,12 +50,18 @@ impl Toolchain {
             .env("GOTOOLCHAIN", "local")
             .env("GOPATH", cache.join("go-path"))
             .output();
-        let output = String::from_utf8(output.with_context(|| format!("cannot run {}", go.display()))?.stdout)?;
-        let (root, tools) =
-            output.trim_end().split_once('\n').with_context(|| format!("{} does not know its GOROOT", go.display()))?;
+        let output = output.with_context(|| format!("cannot run {}", go.display()))?;
+        let (answer, errors) = (String::from_utf8(output.stdout)?, String::from_utf8_lossy(&output.stderr));
+        let (root, tools) = answer.trim_end().split_once('\n').with_context(|| {
+            format!("{} does not know its GOROOT ({}) {}", go.display(), output.status, errors.trim())
+        })?;
         let version = read_version(root.as_ref())?;
-        let name = format!("{version}-{}", identity(&Path::new(tools).join("compile"))?);
-        let builds = Arc::new(shelf::take(&cache.join("go-builds"), &name, CACHED_COMPILERS - 1)?);
+        let compiler = Path::new(tools).join("compile");
+        std::fs::metadata(&compiler).with_context(|| format!("cannot read {}", compiler.display()))?;
+        // Go's cache knows a source file by its content, but a released compiler or assembler by its version alone.
+        let name = format!("{version}-{}", content::digest(&parts(tools.as_ref(), &["compile", "asm"])));
+        let builds = shelf::take(&cache.join("go-builds"), &name, CACHED_COMPILERS - 1);
+        let builds = Arc::new(builds.map_err(|error| Broken(format!("{error:#}")))?);
         let toolchain = Toolchain { version, root: root.into(), tools: tools.into(), cache, builds };
         ensure!(
             toolchain.minor() >= OLDEST_MINOR,
@@ -64,6 +69,13 @@ impl Toolchain {
             toolchain.version
         );
         Ok(toolchain)
+    }
+
+    /// The digest of its tools and its sources, and of the libraries that releases before 1.20 come with.
+    pub fn digest(&self) -> String {
+        let host = self.tools.file_name().unwrap_or_default().to_string_lossy();
+        let tree = parts(&self.root, &["VERSION", "go.env", "bin/go", "src", "pkg/include", &format!("pkg/{host}")]);
+        content::digest(&[tree, parts(&self.tools, &["compile", "asm", "link"])].concat())
     }
 
     /// The 26 of 1.26.3.
@@ -105,7 +117,13 @@ impl Toolchain {
             ])
             .args(packages);
         let (status, output) = run(command.current_dir(&self.root), Duration::MAX)??;
-        ensure!(status.success(), "Go {} cannot build its standard library: {}", self.version, output.trim());
+        // A full disk fails every package in the same words.
+        let cause =
+            output.lines().filter(|line| !line.is_empty() && !line.starts_with("packagefile ")).take(4).join("\n");
+        ensure!(
+            status.success(),
+            Broken(format!("Go {} cannot build its standard library ({status}): {cause}", self.version))
+        );
         Ok(output.lines().filter(|line| line.starts_with("packagefile ")).map(|line| format!("{line}\n")).collect())
     }
 }
@@ -115,13 +133,8 @@ pub fn run(command: &mut Command, cpu_limit: Duration) -> anyhow::Result<Result<
     Process::spawn(command)?.finish(cpu_limit)
 }
 
-/// Go's cache tells released compilers apart by their version alone, so one that was rebuilt needs a cache of its own.
-/// An executable's build ID is near its start.
-fn identity(compiler: &Path) -> anyhow::Result<String> {
-    let mut start = Vec::new();
-    let read = std::fs::File::open(compiler).and_then(|file| file.take(1 << 16).read_to_end(&mut start));
-    read.with_context(|| format!("cannot read {}", compiler.display()))?;
-    Ok(format!("{:.12x}", Sha256::digest(start)))
+fn parts(folder: &Path, names: &[&str]) -> Vec<content::Part> {
+    names.iter().map(|&name| (name.into(), folder.join(name))).collect()
 }
 
 fn read_version(root: &Path) -> anyhow::Result<String> {

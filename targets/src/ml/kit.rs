@@ -18,6 +18,8 @@ pub struct Kit {
     pub builder: Option<&'static Driver>,
     /// Has `load(text, variant, replicas)`, which gives a function from arrays to arrays.
     pub runner: &'static Driver,
+    /// Ops on one float that any build which works has.
+    pub trivial_ops: [&'static str; 2],
     /// Writes a program that will get these inputs, if they are known, in the compiler's language.
     write: fn(&Program, Option<&Table>) -> Result<String, Failure>,
 }
@@ -83,6 +85,7 @@ static TF: Kit = Kit {
         packages: &["tensorflow-cpu==2.21.0"],
         aliases: &["tensorflow", "tf-nightly", "tf-nightly-cpu"],
     },
+    trivial_ops: ["tf.Neg", "tf.Abs"],
     write: |program, _| script::write(program),
 };
 
@@ -107,6 +110,7 @@ static LITERT: Kit = Kit {
         packages: &["ai-edge-litert==2.4.1"],
         aliases: &["ai-edge-litert-nightly"],
     },
+    trivial_ops: ["tfl.neg", "tfl.abs"],
     write: mlir::for_litert,
 };
 
@@ -122,6 +126,7 @@ static XLA: Kit = Kit {
         packages: &["jaxlib==0.10.2", "jax==0.10.2"],
         aliases: &[],
     },
+    trivial_ops: ["stablehlo.negate", "stablehlo.abs"],
     write: mlir::for_xla,
 };
 
@@ -144,5 +149,6 @@ static IREE: Kit = Kit {
         packages: &["iree-base-runtime==3.14.0"],
         aliases: &["iree-runtime"],
     },
+    trivial_ops: ["stablehlo.negate", "stablehlo.abs"],
     write: |program, _| mlir::for_iree(program),
 };

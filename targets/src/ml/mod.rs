@@ -8,6 +8,7 @@ mod probe;
 mod python;
 mod reproducer;
 mod script;
+mod self_test;
 mod session;
 mod sysroot;
 mod tensor;
@@ -17,11 +18,13 @@ mod worker;
 use crate::catalog::{Entry, Settings};
 use crate::{Compiler, Job, Reproducer, Session, Target};
 use anyhow::ensure;
+use itertools::Itertools;
 use kit::{KITS, Kit};
 use lockstep_ir::{Outcome, Program};
 pub use probe::ModelFile;
 use python::{Pythons, Stage};
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 const MODES: [&str; 2] = ["as written", "with its first product of floats, if it has one, as f32 times f64"];
 const TWIN_MODE: usize = 1;
@@ -35,7 +38,7 @@ pub(crate) fn targets(settings: &Settings) -> Vec<Entry> {
             for &variant in variants {
                 let name = format!("{}/{arch}/{variant}", kit.compiler.name);
                 entries.push(Entry::new(
-                    Ml { name, compiler, kit, arch, variant, pythons: pythons.clone() },
+                    Ml { name, compiler, kit, arch, variant, pythons: pythons.clone(), trust: Arc::default() },
                     variant == variants[0],
                 ));
             }
@@ -53,6 +56,8 @@ pub struct Ml {
     arch: &'static str,
     variant: &'static str,
     pythons: Arc<Pythons>,
+    /// How many more programs may fail before the compiler has to show that it runs any.
+    trust: Arc<AtomicUsize>,
 }
 
 impl Ml {
@@ -112,6 +117,11 @@ impl Target for Ml {
             (Ok(runner), Ok(_)) => runner.version,
             _ => String::new(),
         }
+    }
+
+    fn identity(&self) -> String {
+        let stages = self.runner().into_iter().chain(self.builder().ok().flatten());
+        format!("{} {}", self.version(), stages.map(|stage| self.pythons.digest(&stage)).join("-"))
     }
 
     fn reproducer(&self, job: Job, expected: Option<&Outcome>) -> Option<Reproducer> {

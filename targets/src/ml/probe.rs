@@ -37,7 +37,8 @@ impl Ml {
     /// Runs a model's own file, or the one that exposes its ops' results, if this target can. The job has its MLIR.
     pub fn run_model(&self, model: &ModelFile, exposed: bool, job: Job) -> Option<anyhow::Result<Execution>> {
         let files = model.files.as_ref().filter(|_| self.kit.compiler.name == "litert")?;
-        Some(self.run_artifact(&Artifact::Built(files[usize::from(exposed)].clone()), job.program, job.inputs))
+        let artifact = Artifact::Built(files[usize::from(exposed)].clone());
+        Some(self.run_artifact(&artifact, job.program, job.inputs).and_then(|execution| self.vetted(execution)))
     }
 
     /// A pipeline of MLIR passes as this compiler takes it, or why it does not. Passes of functions are run on each.

@@ -4,9 +4,15 @@ use super::install::{self, Environment};
 use super::kit::{Driver, Kit};
 use super::sysroot;
 use crate::process::Process;
-use anyhow::{Context, anyhow, ensure};
+use crate::stop::Stopped;
+use crate::{Broken, content};
+use anyhow::{Context, anyhow, bail, ensure};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use serde::Deserialize;
 use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
@@ -20,6 +26,9 @@ pub const VARIABLES: [(&str, &str); 5] = [
     ("TF_CPP_MIN_LOG_LEVEL", "2"),
     ("OPENBLAS_NUM_THREADS", "1"),
 ];
+
+/// A Python may import a whole compiler as it starts.
+const DESCRIPTION_LIMIT: Duration = Duration::from_secs(60);
 
 /// A driver, and the Python to run it in.
 pub struct Stage {
@@ -42,19 +51,67 @@ impl Stage {
         command.args(&self.words[1..]).envs(VARIABLES).envs(self.variables.clone());
         command
     }
+
+    /// The digest of the packages that it runs, and of the script that starts Python, if a script does.
+    pub fn digest(&self) -> String {
+        let mut parts = match self.variables.iter().find(|(name, _)| *name == "PYTHONPATH") {
+            // Starting an emulated Python takes seconds, and its folder holds nothing that it does not use.
+            Some((_, packages)) => packages_in(packages.as_ref()),
+            None => self.describe().ok().flatten().map(|it| it.parts).unwrap_or_default(),
+        };
+        parts.extend(which::which(&self.words[0]).ok().filter(|it| is_script(it)).map(|it| ("python".into(), it)));
+        content::digest(&parts)
+    }
+
+    /// What its Python says of the driver's module, if it has that. An error means that the Python does not work.
+    fn describe(&self) -> anyhow::Result<Option<Description>> {
+        let (mut command, Driver { module, aliases, .. }) = (self.command(), self.driver);
+        command.args(["-c", include_str!("python/versions.py"), module, self.driver.pin().0]).args(*aliases);
+        let (status, output) = Process::spawn(&mut command)?.finish(DESCRIPTION_LIMIT)??;
+        let Some(answer) = output.lines().find_map(|line| line.strip_prefix("lockstep ")) else {
+            bail!("it ended with {status}: {}", output.trim().lines().last().unwrap_or("it printed nothing"));
+        };
+        Ok(serde_json::from_str(answer)?)
+    }
+}
+
+#[derive(Deserialize)]
+struct Description {
+    version: String,
+    parts: Vec<content::Part>,
+}
+
+/// Without what pip writes about them, which has the paths of their installation.
+fn packages_in(folder: &Path) -> Vec<content::Part> {
+    let names = std::fs::read_dir(folder).into_iter().flatten().flatten().flat_map(|it| it.file_name().into_string());
+    let names = names.filter(|name| name != "bin" && !name.ends_with(".dist-info")).sorted();
+    names.map(|name| (name.clone(), folder.join(name))).collect()
+}
+
+fn is_script(path: &Path) -> bool {
+    let mut start = [0; 2];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"#!"
 }
 
 pub struct Pythons {
     users: Option<PathBuf>,
     /// What the user's Python has said of each module.
-    versions: Mutex<FxHashMap<&'static str, Result<String, String>>>,
+    versions: Mutex<FxHashMap<&'static str, Result<Option<String>, Broken>>>,
+    /// By module, and by whether it is emulated.
+    digests: Mutex<FxHashMap<(&'static str, bool), String>>,
 }
 
 impl Pythons {
     pub fn new(users: Option<PathBuf>) -> Pythons {
         // An environment's folder stands for its Python.
         let users = users.map(|path| if path.is_dir() { path.join("bin/python") } else { path });
-        Pythons { users, versions: Mutex::default() }
+        Pythons { users, versions: Mutex::default(), digests: Mutex::default() }
+    }
+
+    /// A stage's [digest](Stage::digest), which all targets that use it share.
+    pub fn digest(&self, stage: &Stage) -> String {
+        let mut digests = self.digests.lock().expect("no thread panics while it holds the lock");
+        digests.entry((stage.driver.module, stage.is_emulated)).or_insert_with(|| stage.digest()).clone()
     }
 
     pub fn native(&self, kit: &'static Kit, driver: &'static Driver) -> anyhow::Result<Stage> {
@@ -73,11 +130,20 @@ impl Pythons {
         };
         let Some(python) = &self.users else { return pinned() };
         let mut versions = self.versions.lock().expect("no thread panics while it holds the lock");
-        match versions.entry(driver.module).or_insert_with(|| version(python, driver).map_err(|it| format!("{it:#}"))) {
-            Ok(version) => Ok(stage(python, version.clone(), true)),
+        if !versions.contains_key(driver.module) {
+            let version = match stage(python, String::new(), true).describe() {
+                Ok(description) => Ok(description.map(|it| it.version)),
+                Err(error) if error.is::<Stopped>() => return Err(error),
+                Err(error) => Err(Broken(format!("{} is broken: {error:#}", python.display()))),
+            };
+            versions.insert(driver.module, version);
+        }
+        let lack = || anyhow!("{} has no module {}", python.display(), driver.module);
+        match versions[driver.module].clone()? {
+            Some(version) => Ok(stage(python, version, true)),
             // A build of LiteRT's runtime seldom comes with the converter.
-            Err(lack) if driver.role == "converter" => pinned().map_err(|_: anyhow::Error| anyhow!("{lack}")),
-            Err(lack) => Err(anyhow!("{lack}")),
+            None if driver.role == "converter" => pinned().map_err(|_: anyhow::Error| lack()),
+            None => Err(lack()),
         }
     }
 
@@ -92,12 +158,4 @@ impl Pythons {
         let (driver, version) = (kit.runner, kit.runner.pin().1.into());
         Ok(Stage { driver, version, words, variables, is_emulated: true, is_users: false })
     }
-}
-
-fn version(python: &Path, driver: &Driver) -> anyhow::Result<String> {
-    let mut command = Command::new(python);
-    command.args(["-c", include_str!("python/versions.py"), driver.module, driver.pin().0]).args(driver.aliases);
-    let (status, output) = Process::spawn(command.envs(VARIABLES))?.finish(Duration::from_secs(10))??;
-    let version = output.lines().find_map(|line| line.strip_prefix("version ")).filter(|_| status.success());
-    Ok(version.with_context(|| format!("{} has no module {}", python.display(), driver.module))?.into())
 }

@@ -33,12 +33,15 @@ impl Session for Ml {
                 (Some(earlier @ Err(_)), _) => earlier.clone(),
                 (Some(Ok(_)), None) => Err(Failure::Unsupported("it has no product of floats".into())),
                 (None, None) => self.execute(job.program, job.inputs)?,
-                (_, Some(twin)) => Err(match self.execute(&twin, job.inputs)? {
+                (_, Some(twin)) => Err(match self.attempt(&twin, job.inputs)? {
                     Ok(results) if results.traps.contains(&None) => {
                         Failure::AcceptedTwin("an ill-typed twin was compiled".into())
                     }
-                    Err(failure @ (Failure::Crash(_) | Failure::Timeout)) => failure,
-                    _ => Failure::RefusedTwin,
+                    Err(failure @ (Failure::Crash(_) | Failure::Timeout)) => {
+                        self.ensure_works(&failure).map(|()| failure)?
+                    }
+                    _ if earlier.is_some() || self.execute(job.program, job.inputs)?.is_ok() => Failure::RefusedTwin,
+                    _ => Failure::Unsupported("it is refused even without the type error of its twin".into()),
                 }),
             });
         }
@@ -48,6 +51,14 @@ impl Session for Ml {
 
 impl Ml {
     fn execute(&self, program: &Program, inputs: &Table) -> anyhow::Result<Execution> {
+        match self.kit.source(program, Some(inputs)) {
+            Ok(_) => self.vetted(self.attempt(program, inputs)?),
+            Err(failure) => Ok(Err(failure)),
+        }
+    }
+
+    /// Builds and runs a program, and takes what comes of it at face value.
+    pub(super) fn attempt(&self, program: &Program, inputs: &Table) -> anyhow::Result<Execution> {
         match self.build(program, inputs)? {
             Ok(artifact) => self.run_artifact(&artifact, program, inputs),
             Err(failure) => Ok(Err(failure)),

@@ -5,7 +5,7 @@ mod lower;
 
 use crate::catalog::Entry;
 use crate::guard::{Together, catch_panic, split_on_failure};
-use crate::{Compiler, Execution, Failure, Job, Reproducer, Session, Target, meter, wire};
+use crate::{Broken, Compiler, Execution, Failure, Job, Reproducer, Session, Target, health, meter, wire};
 use itertools::Itertools;
 use lockstep_interp::contract;
 use lockstep_ir::{Literal, Outcome, Program, Trap};
@@ -104,7 +104,10 @@ impl Target for Wasmtime {
     }
 
     fn start(&self) -> anyhow::Result<Box<dyn Session>> {
-        Ok(Box::new(Running { optimising: self.engine(OptLevel::Speed)?, plain: self.engine(OptLevel::None)? }))
+        let mut session = Running { optimising: self.engine(OptLevel::Speed)?, plain: self.engine(OptLevel::None)? };
+        let broken = |failure| Broken(format!("Wasmtime is broken: a trivial program fails: {failure}"));
+        health::echo(|job| Ok(session.run(&[job])?.remove(0)))?.map_err(broken)?;
+        Ok(Box::new(session))
     }
 
     fn version(&self) -> String {

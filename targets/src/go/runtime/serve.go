@@ -1,7 +1,8 @@
-// main answers requests: a program's position, its rows, and the words in a row of input and in one of results.
+// main greets, and then answers requests: a program's position, its rows, and the words in a row of input and in one of results.
 func main() {
 	header := make([]uint64, 4)
 	var in, out []uint64
+	transfer(syscall.Write, 1, []uint64{0x4c4c4c4c4c4c4c4c})
 	for {
 		transfer(syscall.Read, 0, header)
 		program, rows, inputs, results := programs[header[0]], header[1], header[2], header[3]
