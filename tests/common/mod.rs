@@ -90,3 +90,12 @@ impl Output {
         self.records().iter().filter_map(|record| Some(record.get(name)?.as_str()?.to_owned())).collect()
     }
 }
+
+/// The command in a mount namespace of its own, with a variable that names a file system of this size.
+pub fn with_small_disk(folder: &Folder, variable: &str, size: &str, arguments: &[&str]) -> Command {
+    let script = format!("mkdir -p disk && mount -t tmpfs -o size={size} none disk && exec \"$0\" \"$@\"");
+    let mut command = Command::new("unshare");
+    command.args(["--map-root-user", "--mount", "sh", "-c", &script, env!("CARGO_BIN_EXE_lockstep")]).args(arguments);
+    command.current_dir(folder.path("")).env(variable, folder.path("disk"));
+    command
+}
