@@ -119,8 +119,6 @@ impl Running {
         save("importcfg", &imports[&package.imports])?;
         save("main.go", &package.text)?;
         drop(imports);
-        // A tool that writes nothing must not leave an earlier build to be run.
-        ["main.a", "main"].iter().for_each(|name| _ = fs::remove_file(folder.join(name)));
         self.tool(
             folder,
             "compile",
@@ -130,6 +128,8 @@ impl Running {
     }
 
     fn build(&self, folder: &Path, package: &Package, programs: usize) -> anyhow::Result<Result<(), Failure>> {
+        // A tool that writes nothing must not leave an earlier build to be run.
+        ["main.a", "main"].iter().for_each(|name| _ = fs::remove_file(folder.join(name)));
         match self.compile(folder, package, programs)? {
             Ok(()) => self.tool(folder, "link", &["-s", "-w", "-o", "main", "main.a"], programs),
             failed => Ok(failed),
