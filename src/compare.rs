@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 use lockstep_interp::{Judgement, Liberties, Measures, Tally, Trial, Verdict, has_tensors};
-use lockstep_ir::Outcome;
-use lockstep_reports::{Difference, Evidence, Shown, Symptom, signature};
+use lockstep_ir::{Outcome, Results};
+use lockstep_reports::{Difference, Evidence, Observation, Shown, is_silent, signature};
 use lockstep_targets::{Execution, Failure, Job, Sessions, Target};
+use std::sync::Arc;
 
 /// What one target did with one trial, in one mode.
 #[derive(Clone, Debug)]
@@ -17,7 +18,9 @@ pub struct Comparison {
     pub actual: Result<Outcome, Failure>,
     /// Figures about the elements of the results.
     pub measures: Measures,
-    /// Whether it is a tensor compiler that ended without a word. Its faults are many, and only their ops tell them apart.
+    /// The outcomes of all rows, if some are wrong.
+    pub results: Option<Arc<Results>>,
+    /// Whether it ended without a word about the cause, so that only its reduced program tells it from other failures.
     pub is_silent: bool,
 }
 
@@ -45,12 +48,29 @@ impl Comparison {
         };
         let measures = execution.as_ref().ok().filter(|_| is_measured).map(|results| trial.measure(results));
         let is_silent = match &execution {
-            Err(Failure::Crash(message)) => message.trim_end_matches(char::is_numeric).ends_with("killed by signal "),
-            execution => matches!(execution, Err(Failure::Timeout)),
+            Err(Failure::Crash(message)) => is_silent(message),
+            // Hangs are costly to reduce, and a compiler of scalar code has few.
+            execution => matches!(execution, Err(Failure::Timeout)) && has_tensors(&trial.program),
         };
-        let is_silent = is_silent && has_tensors(&trial.program);
-        let actual = execution.map(|results| results.outcome(judgement.row));
-        Comparison { mode, actual, judgement, measures: measures.unwrap_or_default(), is_silent }
+        let actual = execution.as_ref().map(|results| results.outcome(judgement.row)).map_err(Failure::clone);
+        let results = execution.ok().filter(|_| judgement.verdict.is_finding()).map(Arc::new);
+        Comparison { mode, actual, judgement, measures: measures.unwrap_or_default(), results, is_silent }
+    }
+
+    /// The same for a trial that has only these of its rows.
+    pub fn of_rows(&self, trial: &Trial, rows: &[usize]) -> Comparison {
+        let Some(all) = &self.results else {
+            let row = rows.iter().position(|&row| row == self.judgement.row).unwrap_or(0);
+            return Comparison { judgement: Judgement { row, ..self.judgement.clone() }, ..self.clone() };
+        };
+        let traps = rows.iter().map(|&row| all.traps[row]).collect();
+        Comparison::new(trial, self.mode, Ok(Results { values: all.values.select(rows), traps }))
+    }
+
+    /// The rows that are wrong. Without results, that is the one that the judgement names.
+    pub fn wrong_rows(&self, trial: &Trial) -> Vec<usize> {
+        let rows = self.results.iter().flat_map(|results| trial.wrong_rows(results));
+        rows.chain([self.judgement.row]).sorted().dedup().collect()
     }
 
     /// The verdict.
@@ -74,13 +94,10 @@ impl Comparison {
         kind(self.verdict()) == kind(other.verdict()) && self.signature() == other.signature()
     }
 
-    /// Asks about this failure as known issues see it.
-    pub fn with_symptom<T>(&self, target: &dyn Target, trial: &Trial, ask: impl FnOnce(&Symptom) -> T) -> T {
-        let row = self.judgement.row;
-        let values = &format!("{} => {}", trial.inputs.row(row).iter().format(", "), trial.expected.outcome(row));
-        let (version, verdict, message, program) = (&target.version(), self.verdict(), self.message(), &trial.program);
-        let actual = &self.actual.as_ref().map(Outcome::to_string).unwrap_or_default();
-        ask(&Symptom { target: target.name(), version, verdict, message: message.as_deref(), program, values, actual })
+    /// One row of this failure, as known issues see it.
+    pub fn observe<'a>(&self, trial: &'a Trial, row: usize) -> Observation<'a> {
+        let actual = self.results.as_ref().map_or_else(|| self.actual.clone(), |results| Ok(results.outcome(row)));
+        Observation::new(self.verdict(), trial, row, actual.map_err(|failure| failure.to_string()))
     }
 
     /// The comparison as a report shows it.
@@ -97,6 +114,7 @@ impl Comparison {
             mode: self.verdict().is_finding().then(|| target.modes().swap_remove(self.mode)),
             message: self.message(),
             difference,
+            ..Evidence::default()
         }
     }
 }
@@ -144,6 +162,22 @@ pub fn compare_measuring(
         .collect())
 }
 
+/// Runs the trials that known issues ask for, in one mode. Without one it gives the worst results of any.
+pub fn lab(
+    sessions: &mut Sessions,
+    target: &dyn Target,
+    mode: Option<usize>,
+) -> impl FnMut(&Trial) -> anyhow::Result<Result<Results, String>> {
+    move |trial| {
+        let modes = mode.map_or(0..target.modes().len(), |mode| mode..mode + 1);
+        let jobs = modes.map(|mode| Job { program: &trial.program, inputs: &trial.inputs, mode }).collect_vec();
+        let executions = sessions.run(target, &jobs)?.into_iter().rev();
+        let worst =
+            executions.max_by_key(|execution| execution.as_ref().ok().map(|results| trial.judge(results).verdict));
+        Ok(worst.expect("there is at least one mode").map_err(|failure| failure.to_string()))
+    }
+}
+
 /// Runs trials in every mode. Gives the first comparison with the worst verdict, with the counts of all, and its trial.
 pub fn compare_thoroughly<'a>(
     sessions: &mut Sessions,
@@ -158,8 +192,9 @@ pub fn compare_thoroughly<'a>(
 /// The first of some comparisons that has the worst verdict, with the counts of all.
 pub fn worst<'a>(all: impl IntoIterator<Item = (&'a Trial, Comparison)>) -> (&'a Trial, Comparison) {
     let worst = all.into_iter().reduce(|first, second| {
-        let (mut worse, better) =
-            if second.1.verdict() > first.1.verdict() { (second, first) } else { (first, second) };
+        // That an ill-typed twin is refused says nothing about the program itself.
+        let rank = |it: &Comparison| (it.actual != Err(Failure::RefusedTwin), it.verdict());
+        let (mut worse, better) = if rank(&second.1) > rank(&first.1) { (second, first) } else { (first, second) };
         worse.1.judgement.tally += better.1.judgement.tally;
         worse.1.judgement.liberties |= better.1.judgement.liberties;
         worse

@@ -3,7 +3,7 @@
 use crate::compare::{compare, random_mode};
 use crate::ledger::Ledger;
 use crate::selection::Selector;
-use crate::triage::reduce;
+use crate::triage::{crash_key, reduce};
 use crate::vocabularies;
 use itertools::Itertools;
 use lockstep_generate::{STEPS, Sample, TensorVocabulary, Vocabulary, inputs_for};
@@ -91,7 +91,7 @@ impl Harness {
             let entry = variants[choice % variants.len()];
             let mode = random_mode(&*entry.target, choice / variants.len());
             let comparison = compare(&mut self.sessions, &*entry.target, &[(&trial, mode)])?.remove(0);
-            let crash = (entry.label.clone(), comparison.signature());
+            let crash = (entry.label.clone(), crash_key(&*entry.target, (&trial, &comparison), &self.known));
             if !comparison.verdict().is_finding() || self.known_crashes.contains(&crash) {
                 continue;
             }
@@ -100,7 +100,7 @@ impl Harness {
                 Ledger::new(&self.known),
             );
             ledger.file(&mut self.sessions, entry, &reduced[0], &[])?;
-            if let Some(finding) = ledger.findings.pop().filter(|finding| !finding.known) {
+            if let Some(finding) = ledger.findings.pop().filter(Finding::is_new) {
                 return Ok(Some(finding));
             }
             self.known_crashes.extend(Some(crash).filter(|(_, signature)| signature.is_some()));

@@ -35,7 +35,7 @@ pub fn built_in_known_issues() -> KnownIssues {
         include_str!("../corpora/known-iree.toml"),
     ];
     let parse = |text| KnownIssues::parse(text, "a built-in list").expect("a test reads the built-in lists");
-    lists.into_iter().map(parse).collect()
+    lists.into_iter().flat_map(|text| parse(text).issues).collect()
 }
 
 /// The path and the text of each case in `corpora`, so that a gate has the built-in issues' cases wherever it runs.

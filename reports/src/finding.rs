@@ -1,6 +1,6 @@
 //! The record of one fault in a compiler.
 
-use crate::{Blame, BlamedRule, Record};
+use crate::{Blame, BlamedRule, Lesson, Record};
 use itertools::Itertools;
 use lockstep_interp::Verdict;
 use lockstep_ir::{Literal, Outcome};
@@ -22,9 +22,12 @@ pub struct Finding {
     pub verdict: Verdict,
     /// Whether it is on the list of known issues, under its ID.
     pub known: bool,
-    /// Whether the case went right when it was run again. It then fails no run.
+    /// Whether the case went right when it was run again.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub flaky: bool,
+    /// Whether its reduction was stopped while it could still have been a known issue. It is then neither new nor known.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub undecided: bool,
     /// The target that showed it first.
     pub target: String,
     /// That compiler's version.
@@ -50,6 +53,9 @@ pub struct Finding {
     /// Reduced cases with other ops, or on other targets, that were taken for the same cause.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub variations: Vec<String>,
+    /// The trigger and the symptom that `accept` gives its entry.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lesson: Option<Lesson>,
     /// A test that needs no Lockstep.
     pub reproducer: Option<Reproducer>,
 }
@@ -74,9 +80,24 @@ pub struct Evidence {
     /// Why there are no results.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// How often the case failed, if it did not always.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rate: Option<Rate>,
+    /// Why it is not one of the known issues that have the same ops.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unlike: Vec<String>,
     /// The call whose outcome differs.
     #[serde(flatten)]
     pub difference: Option<Difference>,
+}
+
+/// How many of the runs of one case failed. The run that first showed the failure is one of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rate {
+    /// Those that failed.
+    pub failed: u32,
+    /// All of them.
+    pub runs: u32,
 }
 
 /// One call, and two outcomes of it.
@@ -130,9 +151,11 @@ impl Finding {
         format!("{compiler}-{verdict}-{:.8x}", Sha256::digest(key))
     }
 
-    /// Whether it fails a run.
+    /// Whether it fails a run. A busy machine can end or delay a process once, but it cannot make a value wrong.
     pub fn is_new(&self) -> bool {
-        !self.known && !self.flaky
+        let is_one_off =
+            self.flaky && self.evidence.difference.is_none() && self.evidence.rate.is_none_or(|it| it.failed < 2);
+        !self.known && !self.undecided && !is_one_off
     }
 
     /// The rules that it is blamed on. Most findings have none.
@@ -161,6 +184,8 @@ impl Finding {
             "known "
         } else if self.flaky {
             "flaky "
+        } else if self.undecided {
+            "undecided "
         } else {
             ""
         };
@@ -184,6 +209,17 @@ pub fn signature(message: &str) -> String {
     kept
 }
 
+/// Whether a message, or its signature, says no more than that a process ended or hung. Faults of every kind do that, so
+/// only their programs tell them apart.
+pub fn is_silent(message: &str) -> bool {
+    let text = signature(message);
+    let endings = ["killed by signal", "with exit status:", "did not finish", "raised a signal", "an unexpected panic"];
+    let signals =
+        ["SIGSEGV", "SIGILL", "SIGBUS", "SIGTRAP", "unexpected fault address", "unexpected signal", "unexpected trap"];
+    endings.iter().any(|ending| text.trim_end().ends_with(ending))
+        || !text.contains("compiler error") && signals.iter().any(|signal| text.contains(signal))
+}
+
 fn field(f: &mut fmt::Formatter, name: &str, text: impl Display) -> fmt::Result {
     let shorten = |line: &str| match line.char_indices().nth(MAX_LINE) {
         Some((end, _)) => format!("{} ... (--json has the rest)", &line[..end]),
@@ -205,6 +241,8 @@ impl Display for Evidence {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.mode.iter().try_for_each(|mode| field(f, "mode", mode))?;
         self.message.iter().try_for_each(|message| field(f, "message", message))?;
+        self.rate.iter().try_for_each(|Rate { failed, runs }| field(f, "rate", format!("{failed} of {runs} runs")))?;
+        self.unlike.iter().try_for_each(|reason| field(f, "unlike", reason))?;
         let Some(Difference { input, expected, allowed, actual }) = &self.difference else { return Ok(()) };
         let list = |values: &[Shown]| if values.is_empty() { "nothing".into() } else { values.iter().join("\n") };
         field(f, "input", list(input))?;

@@ -14,7 +14,7 @@ mod table;
 
 pub use account::Account;
 pub use blame::{Blame, BlamedRule};
-pub use finding::{Difference, Evidence, Finding, Reproducer, Shown, signature};
+pub use finding::{Difference, Evidence, Finding, Rate, Reproducer, Shown, is_silent, signature};
 pub use folder::{RunFolder, write_whole};
 pub use gate::{Gate, Refutation, Replayed, RuleCounts, SweepRow};
 pub use known::*;

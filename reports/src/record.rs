@@ -89,7 +89,7 @@ impl Display for Record {
             write!(f, ": ({}) -> {}", list(arguments), itertools::join(results, ", "))?;
         }
         match &self.evidence {
-            Evidence { mode: None, message: Some(message), difference: None } => writeln!(f, ": {message}"),
+            Evidence { mode: None, message: Some(message), difference: None, .. } => writeln!(f, ": {message}"),
             evidence => write!(f, "\n{evidence}"),
         }
     }

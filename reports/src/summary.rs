@@ -64,7 +64,7 @@ impl Summary {
         let ids = |is: fn(&Finding) -> bool| findings.iter().filter(|it| is(it)).map(|it| it.id.clone()).collect();
         self.new_findings = ids(Finding::is_new);
         self.known_findings = ids(|finding| finding.known);
-        self.flaky_findings = ids(|finding| finding.flaky);
+        self.flaky_findings = ids(|finding| finding.flaky && !finding.is_new());
     }
 
     /// Adds the counts of another run.

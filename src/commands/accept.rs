@@ -2,9 +2,9 @@
 
 use super::{Context, Status};
 use crate::files::read_text;
-use anyhow::{bail, ensure};
+use anyhow::{Context as _, bail, ensure};
 use itertools::Itertools;
-use lockstep_reports::{Finding, Issue, KnownIssues, Record, Refutation, RunFolder, Symptom, write_whole};
+use lockstep_reports::{Finding, Issue, KNOWN_FORMAT, KnownIssues, Record, Refutation, RunFolder, write_whole};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -59,36 +59,31 @@ pub fn run(arguments: &Arguments, context: &Context) -> anyhow::Result<Status> {
     Ok(Status::Clean)
 }
 
-/// Copies its cases into the corpus, and gives each the narrowest entry that matches it.
+/// Copies its case into the corpus, and lists the narrowest entry that matches it.
 fn accept_finding(
     finding: &Finding,
     refutations: &[Refutation],
     arguments: &Arguments,
     context: &Context,
 ) -> anyhow::Result<()> {
-    let Finding { id, verdict, compiler_version: version, .. } = finding;
-    ensure!(!finding.flaky, "{id} is flaky: its case would not fail in the corpus");
+    let Finding { id, verdict, case: text, .. } = finding;
+    ensure!(!finding.undecided, "{id} was not reduced, so its cause is open: run the gate again");
     ensure!(context.known_issues()?.issues.iter().all(|issue| issue.id != *id), "{id} is a known issue already");
     let targets = context.selector.named(&finding.failing)?.iter().map(|it| it.target.name().to_owned()).collect_vec();
-    let text = [&finding.case].into_iter().chain(&finding.variations).join("\n// -----\n\n");
     // With several suspects, naming them all could hide the others' faults. The alternatives of one line share its fault.
     let culprit = finding.blamed_rules().iter().exactly_one().ok();
     let alternatives =
         refutations.iter().map(|it| &it.rule).filter(|rule| culprit.is_some_and(|it| it.is_beside(rule)));
     let rules = culprit.into_iter().chain(alternatives).collect_vec();
-    let mut issues = Vec::new();
-    for case in lockstep_interp::parse(&text) {
-        let (program, message) = (&case?.program, finding.evidence.message.as_deref());
-        let symptom = Symptom { target: "", version, verdict: *verdict, message, program, values: "", actual: "" };
-        let mut issue = Issue::narrowest(id, &symptom, &targets, &rules);
-        (issue.reason, issue.link) = (arguments.reason.clone().unwrap_or_default(), arguments.link.clone());
-        issues.push(issue);
-    }
+    let program = lockstep_interp::parse(text).into_iter().next().context("the finding has no case")??.program;
+    let mut issue = Issue::narrowest(finding, &program, &targets, &rules)?;
+    (issue.reason, issue.link) = (arguments.reason.clone().unwrap_or_default(), arguments.link.clone());
     let (list, compiler) = (context.known_file(), targets[0].split('/').next().unwrap_or_default());
-    let listed = extended(&list, &issues)?;
+    let listed = extended(&list, KNOWN_FORMAT, &issue)?;
     KnownIssues::parse(&listed, &list.display().to_string())?;
     let case = context.configuration.corpus().join(compiler).join(format!("{id}.mlir"));
-    replace(&case, &text)?;
+    ensure!(!case.exists() || read_text(&case)? == *text, "{} has another case: move it away first", case.display());
+    replace(&case, text)?;
     replace(&list, &listed)?;
     let record = Record {
         id: Some(id.clone()),
@@ -96,7 +91,16 @@ fn accept_finding(
         file: Some(case.display().to_string()),
         ..Record::new(verdict)
     };
-    context.print(&record, format_args!("wrote {}, and listed it in {}\n", case.display(), list.display()))
+    context.print(
+        &record,
+        format_args!("accepted {id}: wrote {}, and listed it in {}\n", case.display(), list.display()),
+    )?;
+    if !finding.variations.is_empty() && rules.is_empty() {
+        eprintln!(
+            "note: other programs were filed with {id}. Any that this entry does not describe will be new findings"
+        );
+    }
+    Ok(())
 }
 
 fn accept_rules(
@@ -115,17 +119,21 @@ fn accept_rules(
     };
     ensure!(context.known_rules()?.issues.iter().all(|known| known.id != id), "{id} is a known issue already");
     let list = context.known_rules_file();
-    replace(&list, &extended(&list, &[issue])?)?;
+    replace(&list, &extended(&list, 1, &issue)?)?;
     let record = Record { id: Some(id.into()), known: Some(true), ..Record::new("refuted") };
-    context.print(&record, format_args!("listed {}:{} in {}\n", rules[0].rule.file, rules[0].rule.line, list.display()))
+    let line = |it: &&Refutation| {
+        format!("accepted {}: listed {}:{} in {}\n", it.id, it.rule.file, it.rule.line, list.display())
+    };
+    context.print(&record, rules.iter().map(line).join(""))
 }
 
-/// The text of a list with more entries. What is there stays as it was written.
-fn extended(list: &Path, issues: &[impl Serialize]) -> anyhow::Result<String> {
-    let before = if list.exists() { read_text(list)? } else { "version = 1".into() };
-    Ok(format!("{}\n\n{}", before.trim_end(), toml::to_string(&BTreeMap::from([("issue", issues)]))?))
+/// The text of a list with one more entry. What is there stays as it was written, and a new list gets this `version`.
+fn extended(list: &Path, version: u32, issue: &impl Serialize) -> anyhow::Result<String> {
+    let before = if list.exists() { read_text(list)? } else { format!("version = {version}") };
+    Ok(format!("{}\n\n{}", before.trim_end(), toml::to_string(&BTreeMap::from([("issue", [issue])]))?))
 }
 
 fn replace(path: &Path, text: &str) -> anyhow::Result<()> {
+    let path = if path.exists() { &path.canonicalize()? } else { path };
     write_whole(path.parent().unwrap_or(path), path.file_name().unwrap_or_default(), text)
 }

@@ -1,15 +1,18 @@
 //! All that is found out about one reduced failure.
 
-use crate::compare::{Comparison, compare, compare_thoroughly};
+use crate::compare::{Comparison, compare, compare_thoroughly, lab};
 use crate::rules::blame;
-use crate::triage::Reduced;
+use crate::triage::{Reduced, Standing, unless_stopped};
 use itertools::Itertools;
 use lockstep_generate::reduce::cause;
 use lockstep_interp::{MAX_STEPS, Ops, Trial, Verdict};
 use lockstep_ir::{Call, Case};
-use lockstep_reports::{Blame, Finding, KnownIssues, RUN_FORMAT, Symptom};
+use lockstep_reports::{Blame, Evidence, Finding, KnownIssues, Lesson, RUN_FORMAT, Rate};
 use lockstep_targets::catalog::Entry;
 use lockstep_targets::{Job, Sessions};
+
+/// How many more times a case is run when it does not fail again at once.
+const RERUNS: u32 = 8;
 
 /// A failure on its way into the ledger.
 pub struct Suspect<'a> {
@@ -18,7 +21,7 @@ pub struct Suspect<'a> {
     comparison: &'a Comparison,
     /// Its known issue's ID, or else its signature, or else the ops that it needs.
     pub key: String,
-    pub is_known: bool,
+    standing: Standing,
 }
 
 impl<'a> Suspect<'a> {
@@ -29,29 +32,52 @@ impl<'a> Suspect<'a> {
         known: &KnownIssues,
         is_new: impl Fn(&str) -> bool,
     ) -> anyhow::Result<Suspect<'a>> {
-        let (Reduced { sample, comparison }, target) = (reduced, &*entry.target);
+        let (Reduced { sample, comparison, standing }, target) = (reduced, &*entry.target);
         let trial = Trial::new(sample.program.clone(), sample.inputs.clone(), target.compiler().contract, MAX_STEPS)?;
         let detail = comparison.signature().unwrap_or_else(|| cause(&sample.program).join(" "));
         let key = format!("{} {} {detail}", target.compiler().name, comparison.verdict());
-        let suspect = Suspect { entry, trial, comparison, key, is_known: false };
-        let blamed =
-            || (!is_new(&suspect.key)).then(|| suspect.blame()).flatten().map(|blame| blame.rules).unwrap_or_default();
-        let find = |symptom: &Symptom| known.find(symptom).or_else(|| known.find_by_rule(symptom, blamed));
-        Ok(match comparison.with_symptom(target, &suspect.trial, find) {
-            Some(issue) => Suspect { key: issue.id.clone(), is_known: true, ..suspect },
-            None => suspect,
-        })
+        let mut suspect = Suspect { entry, trial, comparison, key, standing: standing.clone() };
+        if !suspect.is_known() && !is_new(&suspect.key) {
+            let blamed = || suspect.blame().map(|blame| blame.rules).unwrap_or_default();
+            let issue = known.find_by_rule(target.name(), &target.version(), comparison.verdict(), blamed);
+            suspect.standing = issue.map_or(suspect.standing, |issue| Standing::Known(issue.id.clone()));
+        }
+        match &suspect.standing {
+            Standing::Known(id) => suspect.key = id.clone(),
+            Standing::Undecided => suspect.key.insert_str(0, "undecided "),
+            Standing::New(_) => {}
+        }
+        Ok(suspect)
+    }
+
+    fn is_known(&self) -> bool {
+        matches!(self.standing, Standing::Known(_))
     }
 
     /// Whether the key alone names the cause.
     pub fn is_conclusive(&self) -> bool {
-        self.is_known || self.comparison.message().is_some()
+        self.is_known() || self.comparison.signature().is_some()
     }
 
-    /// Runs it once more, alone and in new processes, which nothing that ran before can have harmed.
-    pub fn fails_again(&self, sessions: &Sessions) -> anyhow::Result<bool> {
-        let again = compare(&mut sessions.fresh(), &*self.entry.target, &[(&self.trial, self.comparison.mode)])?;
-        Ok(again[0].fails_like(self.comparison))
+    /// Runs a new failure again, alone and in new processes, which nothing that ran before can have harmed. It has a rate
+    /// only if it then goes right.
+    pub fn rate(&self, sessions: &Sessions) -> anyhow::Result<Option<Rate>> {
+        let (mut fresh, run) = (sessions.fresh(), (&self.trial, self.comparison.mode));
+        let mut failures = |times: u32| {
+            let again = unless_stopped(compare(&mut fresh, &*self.entry.target, &vec![run; times as usize]));
+            again.map(|all| all.map(|all| all.iter().filter(|it| it.fails_like(self.comparison)).count() as u32))
+        };
+        if !matches!(self.standing, Standing::New(_)) || failures(1)? != Some(0) {
+            return Ok(None);
+        }
+        let (failed, runs) = failures(RERUNS)?.map_or((0, 0), |failed| (failed, RERUNS));
+        Ok(Some(Rate { failed: 1 + failed, runs: 2 + runs }))
+    }
+
+    fn lesson(&self, sessions: &mut Sessions) -> anyhow::Result<Option<Lesson>> {
+        let (Standing::New(_), Ok(actual)) = (&self.standing, &self.comparison.actual) else { return Ok(None) };
+        let mut lab = lab(sessions, &*self.entry.target, Some(self.comparison.mode));
+        unless_stopped(Lesson::learn(&self.trial, self.comparison.judgement.row, actual, &mut lab))
     }
 
     fn job(&self) -> Job<'_> {
@@ -63,16 +89,18 @@ impl<'a> Suspect<'a> {
             .or_else(|| crate::ml::blame::of_finding(self.entry, self.job(), &self.comparison.actual))
     }
 
-    /// The finding, after trying it on the `others`. One that is flaky has none to be tried on.
+    /// The finding, after trying it on the `others`. One that has a `rate` is not tried, since it may pass by chance.
     pub fn describe(
         &self,
         sessions: &mut Sessions,
-        others: Option<&[Entry]>,
+        others: &[Entry],
+        rate: Option<Rate>,
         known: &KnownIssues,
     ) -> anyhow::Result<Finding> {
         let Suspect { entry, trial, comparison, .. } = self;
-        let (target, verdict, flaky) = (&*entry.target, comparison.verdict(), others.is_none());
-        let (failing, agreeing) = self.split(sessions, others.unwrap_or_default())?;
+        let (target, verdict, flaky) = (&*entry.target, comparison.verdict(), rate.is_some());
+        let (failing, agreeing) = self.split(sessions, if flaky { &[] } else { others })?;
+        let unlike = if let Standing::New(reasons) = &self.standing { reasons.clone() } else { Vec::new() };
         let (expected, compiler_version) = (trial.expected.outcome(0), target.version());
         let fails_to_compile =
             verdict == Verdict::Rejected || comparison.message().is_some_and(|message| message.starts_with("panic"));
@@ -88,12 +116,13 @@ impl<'a> Suspect<'a> {
             version: RUN_FORMAT,
             id: self.id(&failing[0], known) + if flaky { "-flaky" } else { "" },
             verdict,
-            known: self.is_known,
+            known: self.is_known(),
             flaky,
+            undecided: self.standing == Standing::Undecided,
             blame: self.blame(),
             target: entry.label.clone(),
             compiler_version,
-            evidence: comparison.evidence(target, trial),
+            evidence: Evidence { rate, unlike, ..comparison.evidence(target, trial) },
             failing,
             agreeing,
             cause: cause(&trial.program).into_iter().map(String::from).collect(),
@@ -101,13 +130,14 @@ impl<'a> Suspect<'a> {
             occurrences: 1,
             case: case.to_mlir(&Ops),
             variations: Vec::new(),
+            lesson: self.lesson(sessions)?,
             reproducer: reproducer.map(crate::compare::stored),
         })
     }
 
     /// Nothing in it depends on the seed, the machine or the compiler's version.
     fn id(&self, first_failing: &str, known: &KnownIssues) -> String {
-        if self.is_known {
+        if self.is_known() {
             return self.key.clone();
         }
         let architecture = if self.is_conclusive() { "" } else { first_failing.split('/').nth(1).unwrap_or_default() };
@@ -125,7 +155,14 @@ impl<'a> Suspect<'a> {
         for other in others.iter().filter(|other| other.target.compiler().name == compiler && !is_hang) {
             let theirs = match other.label == self.entry.label {
                 true => self.comparison.clone(),
-                false => compare_thoroughly(sessions, &*other.target, std::slice::from_ref(&self.trial))?.1,
+                false => match unless_stopped(compare_thoroughly(
+                    sessions,
+                    &*other.target,
+                    std::slice::from_ref(&self.trial),
+                ))? {
+                    Some((_, theirs)) => theirs,
+                    None => break,
+                },
             };
             let is_right = matches!(theirs.verdict(), Verdict::Agree | Verdict::Legal);
             if theirs.fails_like(self.comparison) {

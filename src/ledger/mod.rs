@@ -90,8 +90,8 @@ impl<'a> Ledger<'a> {
         if let Some(filed) = self.count(entry, likeness) {
             return Ok(filed);
         }
-        let is_flaky = !suspect.is_known && !suspect.fails_again(sessions)?;
-        let mark = |text: &str| if is_flaky { flaky(text) } else { text.into() };
+        let rate = suspect.rate(sessions)?;
+        let mark = |text: &str| if rate.is_some() { flaky(text) } else { text.into() };
         let sighting = Sighting {
             place: self.place,
             target: entry.label.clone(),
@@ -101,7 +101,7 @@ impl<'a> Ledger<'a> {
             occurrences: 1,
             description: None,
         };
-        self.enter(sighting, || suspect.describe(sessions, if is_flaky { None } else { Some(others) }, known))
+        self.enter(sighting, || suspect.describe(sessions, others, rate, known))
     }
 
     /// Counts one more failure with this likeness, if the target has shown one that repeats.

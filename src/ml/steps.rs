@@ -66,7 +66,14 @@ pub fn judge(trial: &Trial, results: Results, contract: &Contract) -> Comparison
     let Some(liberty) = liberty else { return Comparison::new(trial, 0, Ok(results)) };
     let tally = Tally { legal: 1, elements: trial.judge(&trial.expected).tally.elements, ..Tally::default() };
     let judgement = Judgement { verdict: Verdict::Legal, row: 0, tally, liberties: liberty.into() };
-    Comparison { judgement, mode: 0, actual: Ok(results.outcome(0)), measures: Default::default(), is_silent: false }
+    Comparison {
+        judgement,
+        mode: 0,
+        actual: Ok(results.outcome(0)),
+        measures: Default::default(),
+        results: None,
+        is_silent: false,
+    }
 }
 
 fn is_constant(op: &Op) -> bool {

@@ -3,10 +3,9 @@
 use super::Subject;
 use super::directed::mode;
 use crate::compare::{Comparison, compare, stored};
-use crate::triage::Reduced;
 use itertools::Itertools;
 use lockstep_generate::{STEPS, Sample};
-use lockstep_interp::{Judgement, Trial};
+use lockstep_interp::Trial;
 use lockstep_reports::{Evidence, Reproducer};
 use lockstep_rules::{Checker, Counterexample, Rule, Verdict};
 use lockstep_targets::{Isolation, Job, Sessions};
@@ -34,7 +33,7 @@ pub enum Reach {
         reproducer: Option<Reproducer>,
         /// The same, to be filed as a finding.
         #[serde(skip)]
-        failure: Box<Reduced>,
+        failure: Box<(Sample, Comparison)>,
     },
     /// No program did. One that was not tried still may.
     Latent {
@@ -95,18 +94,16 @@ impl Subject {
             let job = Job { program: &trial.program, inputs: &inputs, mode: comparison.mode };
             let suspects = self.blame(job, &expected, &comparison.actual)?.map(|culprit| culprit.rules);
             if suspects.iter().flatten().map(|suspect| suspect.fingerprint()).eq([rule.fingerprint()]) {
+                let alone = trial.with(trial.program.clone(), inputs.clone())?;
                 let reproducer = target.reproducer(job, Some(&expected));
                 return Ok(Some(Reach::Confirmed {
                     target: self.entry.label.clone(),
                     evidence: Box::new(Evidence { mode: None, ..comparison.evidence(target, trial) }),
                     reproducer: reproducer.map(stored),
-                    failure: Box::new(Reduced {
-                        sample: Sample { program: trial.program.clone(), inputs },
-                        comparison: Comparison {
-                            judgement: Judgement { row: 0, ..comparison.judgement.clone() },
-                            ..(*comparison).clone()
-                        },
-                    }),
+                    failure: Box::new((
+                        Sample { program: trial.program.clone(), inputs },
+                        comparison.of_rows(&alone, &[row]),
+                    )),
                 }));
             }
         }

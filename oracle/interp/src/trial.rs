@@ -1,6 +1,7 @@
 //! A program with its inputs and the reference's results, ready to judge a compiler's.
 
 mod elements;
+mod faults;
 mod judge;
 
 use crate::allowed::{Allowed, Extent};

@@ -6,7 +6,7 @@ use crate::campaign::STACK_SIZE;
 use crate::commands::configuration::RuleChecks;
 use crate::rules::confirm::{Reach, confirm};
 use crate::rules::{Subject, coverage, target_names, z3};
-use crate::triage::{Reduced, reduce};
+use crate::triage::reduce;
 use itertools::Itertools;
 use lockstep_interp::{MAX_STEPS, Trial};
 use lockstep_reports::{BlamedRule, Refutation, RuleCounts};
@@ -99,7 +99,7 @@ fn file(work: &mut Work, reach: Reach, subjects: &[Subject]) -> anyhow::Result<(
     let Reach::Confirmed { target, failure, .. } = reach else { return Ok(()) };
     let entries = subjects.iter().map(|subject| subject.entry.clone()).collect_vec();
     let entry = entries.iter().find(|entry| entry.label == target).expect("it was confirmed on one of the subjects");
-    let (Reduced { sample, comparison }, sessions) = (*failure, &mut work.context.sessions);
+    let ((sample, comparison), sessions) = (*failure, &mut work.context.sessions);
     let trial = Trial::new(sample.program, sample.inputs, entry.target.compiler().contract, MAX_STEPS)?;
     let reduced = reduce(sessions, &*entry.target, &[(&trial, &comparison)], work.known)?;
     work.books.ledger.file(sessions, entry, &reduced[0], &entries)?;

@@ -69,7 +69,8 @@ impl Edit {
                     .map(|(place, _)| Edit::Isolate(*place, depth)),
             );
         }
-        let own = computed.iter().filter(|(place, _)| place.function == entry);
+        let has_call = program.ops().any(|op| op.callee().is_some());
+        let own = computed.iter().filter(|(place, _)| has_call && place.function == entry);
         edits.extend(own.cartesian_product([true, false]).map(|((place, _), signed)| Edit::Spill(*place, signed)));
         let body = &program.entry().body;
         let statements = body.statements().iter().filter(|op| op.as_constant().is_none());

@@ -8,6 +8,7 @@ mod cleanup;
 mod edit;
 mod editor;
 mod simplify;
+mod split;
 mod tensor;
 
 use crate::{STEPS, Sample};
@@ -15,8 +16,9 @@ pub use cause::cause;
 pub(crate) use cleanup::clean;
 use edit::Edit;
 use lockstep_interp::{Contract, Trial, has_tensors, verify};
-use lockstep_ir::{Literal, Op, Outcome};
+use lockstep_ir::{Literal, Op};
 use rustc_hash::{FxBuildHasher, FxHashSet};
+pub use split::split;
 use std::hash::BuildHasher;
 pub(crate) use tensor::restate_types;
 
@@ -30,6 +32,9 @@ pub struct Reduction {
     observed: Vec<Option<Literal>>,
     /// The edits of `best` that are yet to be tried, the most promising first.
     edits: std::vec::IntoIter<Edit>,
+    /// Those that are tried last, because they put the fault in a program of their own making.
+    restatements: std::vec::IntoIter<Edit>,
+    is_restating: bool,
     /// The same for a tensor program, which has edits of its own.
     plan: tensor::Plan,
     tried: FxHashSet<u64>,
@@ -43,15 +48,19 @@ impl Reduction {
             Trial::new(sample.program.clone(), sample.inputs.clone(), contract, steps).map(|best| (best, steps))
         };
         let (best, steps) = run(STEPS).or_else(|_| run(lockstep_interp::MAX_STEPS)).expect("this row has run before");
-        let edits = if has_tensors(&best.program) { Vec::new() } else { Edit::all(&best.program) }.into_iter();
+        let edits = if has_tensors(&best.program) { Vec::new() } else { Edit::all(&best.program) };
+        let (restatements, edits): (Vec<_>, Vec<_>) =
+            edits.into_iter().partition(|edit| matches!(edit, Edit::Spill(..)));
+        let (edits, restatements) = (edits.into_iter(), restatements.into_iter());
         let (observed, plan, tried) = (best.trace(0), tensor::Plan::default(), FxHashSet::default());
-        Reduction { best, contract, steps, observed, edits, plan, tried }
+        Reduction { best, contract, steps, observed, edits, restatements, is_restating: false, plan, tried }
     }
 
-    /// Tells what the compiler gave for the best trial, so that tensors are cut down around a wrong element.
-    pub fn aim(&mut self, actual: &Outcome) {
+    /// Tells that the compiler gave results for the best trial. Tensors are cut down around the `wrong` element, which is
+    /// given by its result and its position.
+    pub fn aim(&mut self, wrong: Option<(usize, usize)>) {
         if has_tensors(&self.best.program) {
-            self.plan.aim(&self.best, actual);
+            self.plan.aim(&self.best, wrong);
         }
     }
 
@@ -65,9 +74,23 @@ impl Reduction {
         self.plan.has_fewest_ops()
     }
 
+    /// Whether every op of the best trial is needed, and the last candidates have ops that it lacks.
+    pub fn is_restating(&self) -> bool {
+        self.is_restating
+    }
+
     /// Up to `count` smaller trials. When there are none, the reduction is done.
     pub fn candidates(&mut self, count: usize) -> Vec<Trial> {
-        let Reduction { best, observed, tried, contract, steps, edits, plan } = self;
+        let candidates = self.next(count);
+        if !candidates.is_empty() || self.is_restating {
+            return candidates;
+        }
+        (self.edits, self.is_restating) = (std::mem::take(&mut self.restatements), true);
+        self.next(count)
+    }
+
+    fn next(&mut self, count: usize) -> Vec<Trial> {
+        let Reduction { best, observed, tried, contract, steps, edits, plan, .. } = self;
         let limit = weight(best, 0);
         let samples = edits.filter_map(|edit| edit.apply(best, observed));
         let samples = samples.chain(std::iter::from_fn(|| plan.next(best, observed, contract)));
@@ -77,14 +100,13 @@ impl Reduction {
         trials.filter(|trial| weight(trial, 0) < limit).take(count).collect()
     }
 
-    /// Goes on from the smallest of the candidates that failed, each given with its failing row. Gives its position,
-    /// unless none is an improvement.
-    pub fn adopt<'a>(&mut self, failed: impl Iterator<Item = (&'a Trial, usize)>) -> Option<usize> {
+    /// Of the candidates that failed, each given with its failing row, the position of the smallest and the reduction that
+    /// goes on from it. `None` if none is an improvement.
+    pub fn adopt<'a>(&mut self, failed: impl Iterator<Item = (&'a Trial, usize)>) -> Option<(usize, Reduction)> {
         let smaller = failed.enumerate().filter(|&(_, (trial, row))| weight(trial, row) < weight(&self.best, 0));
         let (position, (trial, row)) = smaller.min_by_key(|&(_, (trial, row))| weight(trial, row))?;
         let (tried, plan) = (std::mem::take(&mut self.tried), self.plan.continued());
-        *self = Reduction { tried, plan, ..Reduction::new(trial, row, self.contract) };
-        Some(position)
+        Some((position, Reduction { tried, plan, ..Reduction::new(trial, row, self.contract) }))
     }
 }
 

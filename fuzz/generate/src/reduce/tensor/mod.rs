@@ -9,7 +9,7 @@ use super::editor::{Editor, simpler_inputs};
 use crate::{Dialect, Sample};
 use itertools::Itertools;
 use lockstep_interp::{Contract, Ops, Trial, has_tensors};
-use lockstep_ir::{Dialects, Element, Function, Literal, Op, Outcome, Program, Region, Type, Value};
+use lockstep_ir::{Dialects, Element, Function, Literal, Op, Program, Region, Type, Value};
 pub use shapes::restate_types;
 use shapes::{Crop, Focus};
 
@@ -76,9 +76,8 @@ impl Plan {
         self.stage > Stage::Ops
     }
 
-    pub fn aim(&mut self, trial: &Trial, actual: &Outcome) {
+    pub fn aim(&mut self, trial: &Trial, wrong: Option<(usize, usize)>) {
         self.has_results = true;
-        let wrong = trial.first_wrong(0, actual);
         self.wrong = wrong.map(|(result, _)| trial.program.entry().body.yielded()[result]);
         self.focus =
             wrong.map(|(result, at)| Focus::new(&trial.expected.values.columns[result].ty, at)).unwrap_or_default();

@@ -19,7 +19,7 @@ fn reads(op: &Op) -> impl Iterator<Item = Value> {
 }
 
 impl Editor<'_> {
-    pub(super) fn entry(&mut self) -> &mut Function {
+    pub fn entry(&mut self) -> &mut Function {
         let entry = self.program.entry_index();
         &mut self.program.functions[entry]
     }
@@ -31,7 +31,7 @@ impl Editor<'_> {
         self.supply(self.program.entry_index(), value)
     }
 
-    pub(super) fn keep_around(&mut self, root: usize, depth: usize) -> Option<()> {
+    pub fn keep_around(&mut self, root: usize, depth: usize) -> Option<()> {
         let observed = self.observed;
         let mut ops = std::mem::take(&mut self.entry().body.ops);
         ops.truncate(root + 1);
@@ -75,7 +75,7 @@ impl Editor<'_> {
         Some(clean(Sample { program, inputs }, false))
     }
 
-    pub(super) fn cut_statement(&mut self, at: usize) -> Option<()> {
+    pub fn cut_statement(&mut self, at: usize) -> Option<()> {
         let op = self.entry().body.ops.remove(at);
         op.results.iter().try_for_each(|&value| self.supply_tensor(value))
     }

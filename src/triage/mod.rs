@@ -1,0 +1,117 @@
+//! Reduces failures, and tells those that known issues explain from those that are new.
+
+mod shrink;
+
+use crate::compare::{Comparison, compare, lab};
+use itertools::Itertools;
+use lockstep_generate::Sample;
+use lockstep_generate::reduce::split;
+use lockstep_interp::{Trial, replicas};
+use lockstep_reports::KnownIssues;
+use lockstep_targets::stop::Stopped;
+use lockstep_targets::{Sessions, Target};
+use shrink::shrink;
+
+/// How many known faults are taken out of one program in search of a new one.
+const MAX_SPLITS: usize = 4;
+
+/// A failure at its smallest.
+#[derive(Clone, Debug)]
+pub struct Reduced {
+    /// The program, and the one row on which it fails, or a row for each of its replicas.
+    pub sample: Sample,
+    /// How it fails.
+    pub comparison: Comparison,
+    /// What the known issues say of it.
+    pub standing: Standing,
+}
+
+/// Whether a failure is a known one, by its trigger and its symptom. Blame may yet match it to a known rule.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// No issue explains it. Each sentence says why one with the same ops does not.
+    New(Vec<String>),
+    /// The issue with this ID explains it.
+    Known(String),
+    /// The work was stopped while it could still have been a known issue.
+    Undecided,
+}
+
+/// Shrinks each failure. Where that ends in a known issue, the rest of its program is searched for a new fault, which
+/// then takes its place. Work that is stopped gives what it has so far.
+pub fn reduce(
+    sessions: &mut Sessions,
+    target: &dyn Target,
+    failures: &[(&Trial, &Comparison)],
+    known: &KnownIssues,
+) -> anyhow::Result<Vec<Reduced>> {
+    if failures.is_empty() {
+        return Ok(Vec::new());
+    }
+    let own = known.on(target.name(), &target.version(), target.compiler().contract, &mut lab(sessions, target, None));
+    let Some(known) = unless_stopped(own)? else {
+        let whole = shrink(sessions, target, failures, &KnownIssues::default())?;
+        return Ok(whole.into_iter().map(|it| Reduced { standing: Standing::Undecided, ..it }).collect());
+    };
+    let mut all = shrink(sessions, target, failures, &known)?;
+    let mut pieces =
+        all.iter().zip(failures).enumerate().flat_map(|(at, (it, &failure))| pieces_of(at, failure, it)).collect_vec();
+    for _ in 0..MAX_SPLITS {
+        pieces.retain(|piece| matches!(all[piece.failure].standing, Standing::Known(_)));
+        let runs = pieces.iter().map(|piece| (&piece.trial, piece.mode)).collect_vec();
+        let Some(comparisons) = unless_stopped(compare(sessions, target, &runs))? else { break };
+        let failed = pieces.iter().zip(&comparisons).filter(|(_, comparison)| comparison.verdict().is_finding());
+        let (owners, failures): (Vec<_>, Vec<_>) =
+            failed.map(|(it, comparison)| (it.failure, (&it.trial, comparison))).unzip();
+        let mut next = Vec::new();
+        for ((at, reduced), &failure) in
+            owners.into_iter().zip(shrink(sessions, target, &failures, &known)?).zip(&failures)
+        {
+            next.extend(pieces_of(at, failure, &reduced));
+            if matches!((&all[at].standing, &reduced.standing), (Standing::Known(_), Standing::New(_))) {
+                all[at] = reduced;
+            }
+        }
+        pieces = next;
+    }
+    Ok(all)
+}
+
+/// A part of the program of a failure, in which a known fault may have hidden another.
+struct Piece {
+    failure: usize,
+    trial: Trial,
+    mode: usize,
+}
+
+fn pieces_of(failure: usize, (trial, comparison): (&Trial, &Comparison), reduced: &Reduced) -> Vec<Piece> {
+    if !matches!(reduced.standing, Standing::Known(_)) || replicas(&trial.program) > 1 {
+        return Vec::new();
+    }
+    // A crash hides the results of every row.
+    let rows = if comparison.actual.is_ok() { comparison.wrong_rows(trial) } else { (0..trial.inputs.rows).collect() };
+    let trials = split(trial, &rows, &reduced.sample.program)
+        .into_iter()
+        .filter_map(|it| trial.with(it.program, it.inputs).ok());
+    trials.map(|trial| Piece { failure, trial, mode: comparison.mode }).collect()
+}
+
+/// What tells a crash or a refusal from others before it is reduced: its signature, and the known issues that it may be.
+pub fn crash_key(
+    target: &dyn Target,
+    (trial, comparison): (&Trial, &Comparison),
+    known: &KnownIssues,
+) -> Option<String> {
+    let (signature, version) = (comparison.signature()?, target.version());
+    let own: KnownIssues =
+        known.issues.iter().filter(|issue| issue.applies_to(target.name(), &version)).cloned().collect();
+    Some([signature.as_str()].into_iter().chain(own.suspects(&comparison.observe(trial, 0))).join(" "))
+}
+
+/// `None` in place of the error of work that was cut short.
+pub fn unless_stopped<T>(result: anyhow::Result<T>) -> anyhow::Result<Option<T>> {
+    match result {
+        Err(error) if error.is::<Stopped>() => Ok(None),
+        result => result.map(Some),
+    }
+}
