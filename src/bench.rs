@@ -1,7 +1,8 @@
 //! What a campaign costs. It runs in a process of its own, so that all its descendants' time and memory can be counted.
 
+use crate::processes::{descendants, status};
 use anyhow::{Context, ensure};
-use itertools::Itertools;
+use lockstep_reports::Summary;
 use rustix::process::{WaitOptions, getpid, set_child_subreaper, wait};
 use serde::{Deserialize, Serialize};
 use std::fs;
@@ -12,12 +13,10 @@ use std::time::{Duration, Instant};
 const SAMPLES: u32 = 50;
 
 /// What a campaign says of itself when it ends.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Account {
-    /// How many programs were put to a target, each counted once for each target.
-    pub compilations: u64,
-    /// How many results were compared.
-    pub checks: u64,
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outcome {
+    /// What it did.
+    pub summary: Summary,
     /// The CPU time of Lockstep's own work.
     pub own: Duration,
     /// That of compilers that are linked in.
@@ -27,38 +26,33 @@ pub struct Account {
 }
 
 /// That, and what was seen from outside.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Cost {
-    /// Its own account.
-    pub account: Account,
+    /// What it said.
+    pub outcome: Outcome,
     /// The CPU time of all its processes.
     pub cpu: Duration,
     /// The most kibibytes that they held together, in the first tenth of the time and in all of it.
     pub memory: [u64; 2],
 }
 
-/// Runs a command that takes about this long, and prints an [`Account`]. This process must have no other children.
+/// Runs a command that takes about this long, and prints an [`Outcome`]. This process must have no other children.
 pub fn measure(command: &mut Command, time: Duration) -> anyhow::Result<Cost> {
     // Workers that outlive their parents for a moment then become this process's children, and are counted too.
     set_child_subreaper(Some(getpid()))?;
     let (before, started, mut memory) = (time_of_children()?, Instant::now(), [0; 2]);
-    let mut child = command.stdout(Stdio::piped()).spawn()?;
-    while child.try_wait()?.is_none() {
+    let child = command.stdout(Stdio::piped()).spawn()?;
+    let output = std::thread::spawn(|| child.wait_with_output());
+    while !output.is_finished() {
         let peaks = &mut memory[usize::from(started.elapsed() > time / 10)..];
         let held = memory_of_descendants();
         peaks.iter_mut().for_each(|peak| *peak = held.max(*peak));
         std::thread::sleep(time / SAMPLES);
     }
-    let output = child.wait_with_output()?;
+    let output = output.join().expect("waiting does not panic")?;
     while wait(WaitOptions::empty()).is_ok() {}
     ensure!(output.status.success(), "the campaign failed");
-    Ok(Cost { account: serde_json::from_slice(&output.stdout)?, cpu: time_of_children()? - before, memory })
-}
-
-/// The fields of `/proc/ID/stat` from the third on, as numbers.
-fn status(process: &str) -> Option<Vec<u64>> {
-    let text = fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
-    Some(text.rsplit_once(')')?.1.split_whitespace().map(|field| field.parse().unwrap_or(0)).collect())
+    Ok(Cost { outcome: serde_json::from_slice(&output.stdout)?, cpu: time_of_children()? - before, memory })
 }
 
 /// Of those that have ended. Linux counts in hundredths of a second.
@@ -68,15 +62,9 @@ fn time_of_children() -> anyhow::Result<Duration> {
 
 /// A page that several of them share is counted once.
 fn memory_of_descendants() -> u64 {
-    let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
-    let ids = processes.filter_map(|entry| entry.file_name().to_str()?.parse::<u64>().ok());
-    let mut children = ids.filter_map(|id| Some((status(&id.to_string())?[1], id))).into_group_map();
-    let (mut waiting, mut total) = (children.remove(&std::process::id().into()).unwrap_or_default(), 0);
-    while let Some(id) = waiting.pop() {
-        waiting.extend(children.remove(&id).unwrap_or_default());
-        let maps = fs::read_to_string(format!("/proc/{id}/smaps_rollup")).unwrap_or_default();
-        let share = maps.lines().find_map(|line| line.strip_prefix("Pss:")?.split_whitespace().next()?.parse().ok());
-        total += share.unwrap_or(0);
-    }
-    total
+    let held = |id: u64| {
+        let maps = fs::read_to_string(format!("/proc/{id}/smaps_rollup")).ok()?;
+        maps.lines().find_map(|line| line.strip_prefix("Pss:")?.split_whitespace().next()?.parse::<u64>().ok())
+    };
+    descendants().into_iter().filter_map(held).sum()
 }

@@ -3,8 +3,9 @@
 use crate::ledger::Ledger;
 use anyhow::ensure;
 use itertools::Itertools;
-use lockstep_reports::{Finding, KnownIssues, Run, Shard, Sighting};
+use lockstep_reports::{Finding, KnownIssues, Plan, Run, Shard, Sighting};
 use lockstep_targets::catalog::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The parts of a run, in order. `fuzz` has only the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +42,7 @@ impl<'a> Books<'a> {
     pub fn snapshot(&self) -> Run {
         let mut run = Run { sightings: self.ledger.sightings.clone(), ..self.run.clone() };
         run.summary.list(&self.ledger.findings);
+        run.summary.incomplete = run.verdict(&self.ledger.findings).incomplete;
         run
     }
 
@@ -50,8 +52,10 @@ impl<'a> Books<'a> {
         let faults = faults(&runs);
         ensure!(faults.is_empty(), "cannot merge:\n  {}", faults.join("\n  "));
         let plan = runs.first().map(|(_, run, _)| run.plan.clone()).unwrap_or_default();
-        let mut all = Run { progress: None, ..Run::new(plan, Shard::default()) };
+        let mut all = Run { progress: None, ..Run::new(Plan { targets: Vec::new(), ..plan }, Shard::default()) };
         for (_, run, findings) in runs {
+            all.plan.targets = all.plan.targets.into_iter().chain(run.plan.targets).unique().collect();
+            all.plan.builds.extend(run.plan.builds);
             all.summary.join(run.summary);
             for (target, counts) in run.exercised {
                 let totals = all.exercised.entry(target).or_default();
@@ -74,6 +78,11 @@ pub fn versions(targets: &[Entry]) -> Vec<(String, String)> {
     targets.iter().map(|entry| (entry.label.clone(), entry.target.version())).collect()
 }
 
+/// The same with what identifies each build.
+pub fn builds(targets: &[Entry]) -> BTreeMap<String, String> {
+    targets.iter().map(|entry| (entry.label.clone(), entry.target.identity())).collect()
+}
+
 /// Stands for a finding of a folder that has no `run.json`.
 fn sighting(finding: Finding) -> Sighting {
     Sighting {
@@ -92,9 +101,16 @@ fn faults(runs: &[(String, Run, Vec<Finding>)]) -> Vec<String> {
     let mut faults = unfinished
         .map(|(name, run, _)| format!("shard {} in {name} did not finish; run it again to resume it", run.shard))
         .collect_vec();
-    let wholes = runs.iter().map(|(_, run, _)| (&run.plan, run.shard.count)).unique().collect_vec();
-    for &(plan, count) in &wholes {
-        let members = runs.iter().filter(|(_, run, _)| (&run.plan, run.shard.count) == (plan, count));
+    let superseded = runs.iter().filter(|(_, run, _)| run.is_superseded);
+    faults
+        .extend(superseded.map(|(name, ..)| format!("the last run in {name} failed; what is there is an earlier one")));
+    faults.extend(runs.iter().tuple_combinations().find_map(|((a, first, _), (b, second, _))| {
+        let target = differing_compiler(first, second)?;
+        Some(format!("{a} and {b} tested different builds of the compiler of {target}"))
+    }));
+    let wholes = runs.iter().map(|(_, run, _)| Whole::of(run)).unique().collect_vec();
+    for whole @ &Whole { count, .. } in &wholes {
+        let members = runs.iter().filter(|(_, run, _)| Whole::of(run) == *whole);
         let folders = members.clone().map(|(name, run, _)| (run.shard.number, name)).into_group_map();
         let which = match members.map(|(name, ..)| name).next().filter(|_| wholes.len() > 1) {
             Some(name) => format!(" of the run in {name}, whose seed, size, targets or settings not all others have,"),
@@ -107,4 +123,32 @@ fn faults(runs: &[(String, Run, Vec<Finding>)]) -> Vec<String> {
         }));
     }
     faults
+}
+
+/// What the shards of one run have in common. Which of its targets can run depends on each shard's processor.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Whole<'a> {
+    plan: Plan,
+    count: u64,
+    targets: BTreeSet<&'a String>,
+}
+
+impl Whole<'_> {
+    fn of(run: &Run) -> Whole<'_> {
+        let ready = run.plan.targets.iter().map(|(label, _)| label);
+        Whole {
+            plan: Plan { targets: Vec::new(), builds: BTreeMap::new(), ..run.plan.clone() },
+            count: run.shard.count,
+            targets: ready.chain(run.summary.left_out.iter().map(|it| &it.target)).collect(),
+        }
+    }
+}
+
+/// A target that two runs have, with different compilers. Of a run that recorded no builds, only the versions are known.
+fn differing_compiler<'a>(first: &'a Run, second: &Run) -> Option<&'a String> {
+    let differs = |(label, version): &&(String, String)| match [first, second].map(|run| run.plan.builds.get(label)) {
+        [Some(ours), Some(theirs)] => ours != theirs,
+        _ => first.shard.count > 1 && second.plan.targets.iter().any(|it| it.0 == *label && it.1 != *version),
+    };
+    first.plan.targets.iter().find(differs).map(|(label, _)| label)
 }

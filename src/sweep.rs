@@ -1,18 +1,20 @@
 //! The conformance sweep: each op alone, on each type, on each target.
 
 use crate::compare::{Comparison, compare_measuring, random_mode};
-use crate::ledger::Ledger;
+use crate::deadline::{Deadline, growing};
+use crate::ledger::{Filed, Ledger};
 use crate::triage::reduce;
 use crate::vocabularies;
 use globset::GlobSet;
 use itertools::Itertools;
 use lockstep_generate::{STEPS, Sample, Sweep, TensorVocabulary};
-use lockstep_interp::{Measures, Trial, Verdict};
+use lockstep_interp::{Measures, Share, Source, Trial, Verdict};
 use lockstep_reports::Shard;
 pub use lockstep_reports::SweepRow as Row;
-use lockstep_targets::Sessions;
 use lockstep_targets::catalog::Entry;
+use lockstep_targets::{Sessions, stop};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -25,8 +27,8 @@ pub struct Conformance<'a> {
     pub targets: &'a [Entry],
     /// Decides the shapes, the attributes and the inputs that are not exhaustive.
     pub seed: u64,
-    /// Start no batch after this. Compilers take turns, and each goes through its ops and targets in an order that the seed decides.
-    pub deadline: Option<Instant>,
+    /// When to end. Compilers take turns, and each goes through its ops and targets in an order that the seed decides.
+    pub deadline: Deadline,
     /// Each pair of op and type is in one shard.
     pub shard: Shard,
     /// Only the ops that match, unless this is empty.
@@ -46,6 +48,12 @@ pub struct Table {
     pub complete: bool,
     /// By op, type and target.
     pub rows: Vec<Row>,
+    /// For each target, how many failures and possible hangs there was no time to examine.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub unexamined: BTreeMap<String, u64>,
+    /// Each thing that keeps the sweep from passing, other than a finding.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub incomplete: Vec<String>,
 }
 
 /// An op on a type, and the way to make its programs.
@@ -64,36 +72,47 @@ impl Conformance<'_> {
         tell: &mut dyn FnMut(&[Row], &Ledger) -> anyhow::Result<()>,
     ) -> anyhow::Result<Table> {
         let compilers = self.targets.iter().unique_by(|entry| entry.target.compiler().name);
-        let mut queues = compilers.map(|entry| (entry.target.compiler(), self.subjects(entry))).collect_vec();
-        let (mut rows, mut was_cut_short) = (Vec::new(), false);
-        let is_over = || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        while !queues.is_empty() && !is_over() {
-            let (compiler, mut subjects) = queues.remove(0);
+        let mut queues = compilers.map(|entry| (entry.target.compiler(), self.subjects(entry), 0)).collect_vec();
+        let mut table = Table { version: FORMAT, seed: self.seed, complete: true, ..Table::default() };
+        let (is_timed, mut waiting) = (self.deadline.end().is_some(), self.targets.len());
+        while !queues.is_empty() && !self.deadline.is_over() {
+            let (compiler, mut subjects, round) = queues.remove(0);
+            let size = if is_timed { growing(compiler.batch, round) } else { compiler.batch };
             let mut batch: Vec<(String, String, Vec<Trial>)> = Vec::new();
-            while batch.iter().map(|(.., trials)| trials.len()).sum::<usize>() < compiler.batch
+            while batch.iter().map(|(.., trials)| trials.len()).sum::<usize>() < size
+                && !self.deadline.is_over()
                 && let Some(Subject { op, ty, samples }) = subjects.pop()
             {
-                let run = |Sample { program, inputs }| Trial::new(program, inputs, compiler.contract, STEPS).ok();
+                let run = |Sample { program, inputs }| {
+                    let mut trial = Trial::new(program, inputs, compiler.contract, STEPS).ok()?;
+                    trial.source = Source::Samples;
+                    Some(trial)
+                };
                 batch.push((op, ty, samples().into_iter().filter_map(run).collect()));
             }
             batch.retain(|(.., trials)| !trials.is_empty());
             let mut targets = self.targets.iter().filter(|it| it.target.compiler().name == compiler.name).collect_vec();
-            if self.deadline.is_some() {
+            if is_timed {
                 fastrand::Rng::with_seed(self.seed).shuffle(&mut targets);
             }
             for entry in targets {
-                if is_over() {
-                    was_cut_short = true;
-                    break;
+                waiting = waiting.saturating_sub(1);
+                let limit = if round == 0 { self.deadline.for_first_batch(waiting > 0) } else { self.deadline.end() };
+                let (rows, unexamined) = match self.deadline.is_over() {
+                    true => (None, 0),
+                    false => self.rows(sessions, ledger, entry, &batch, limit)?,
+                };
+                if unexamined > 0 {
+                    *table.unexamined.entry(entry.label.clone()).or_default() += unexamined;
                 }
-                let own = self.rows(sessions, ledger, entry, &batch)?;
-                tell(&own, ledger)?;
-                rows.extend(own);
+                table.complete &= rows.is_some();
+                tell(rows.as_deref().unwrap_or_default(), ledger)?;
+                table.rows.extend(rows.into_iter().flatten());
             }
-            queues.extend((!subjects.is_empty()).then_some((compiler, subjects)));
+            queues.extend((!subjects.is_empty()).then_some((compiler, subjects, round + 1)));
         }
-        rows.sort_by(|a, b| (&a.op, &a.ty, &a.target).cmp(&(&b.op, &b.ty, &b.target)));
-        Ok(Table { version: FORMAT, seed: self.seed, complete: queues.is_empty() && !was_cut_short, rows })
+        table.rows.sort_by(|a, b| (&a.op, &a.ty, &a.target).cmp(&(&b.op, &b.ty, &b.target)));
+        Ok(Table { complete: table.complete && queues.is_empty(), ..table })
     }
 
     fn subjects(&self, entry: &Entry) -> Vec<Subject> {
@@ -109,13 +128,15 @@ impl Conformance<'_> {
         subjects
     }
 
+    /// The rows, unless they are not compared by the limit, and how many failures were left unexamined.
     fn rows(
         &self,
         sessions: &mut Sessions,
         ledger: &mut Ledger,
         entry: &Entry,
         batch: &[(String, String, Vec<Trial>)],
-    ) -> anyhow::Result<Vec<Row>> {
+        limit: Option<Instant>,
+    ) -> anyhow::Result<(Option<Vec<Row>>, u64)> {
         let target = &*entry.target;
         // An ill-typed twin would take the place of the only program that has all inputs.
         let mode = |turn| if target.compiler().dialects.is_empty() { random_mode(target, turn) } else { 0 };
@@ -125,7 +146,10 @@ impl Conformance<'_> {
         };
         let runs =
             batch.iter().flat_map(|(op, ty, trials)| trials.iter().zip((first(op, ty)..).map(mode))).collect_vec();
-        let comparisons = compare_measuring(sessions, target, &runs, |_| true)?;
+        let hangs = stop::hangs();
+        let Some(comparisons) = stop::attempt(limit, || compare_measuring(sessions, target, &runs, |_| true))? else {
+            return Ok((None, (stop::hangs() > hangs).into()));
+        };
         let (mut rows, mut failures, mut rest) = (Vec::new(), Vec::new(), &comparisons[..]);
         for (op, ty, trials) in batch {
             let own = rest.split_off(..trials.len()).expect("each trial has a comparison");
@@ -135,21 +159,30 @@ impl Conformance<'_> {
             rows.push(row(op, ty, entry, own));
         }
         let (positions, failures): (Vec<_>, Vec<_>) = failures.into_iter().unzip();
-        for (position, reduced) in positions.into_iter().zip(reduce(sessions, target, &failures, ledger.known)?) {
-            let index = ledger.file(sessions, entry, &reduced, self.targets)?.index;
+        let mut unexamined = failures.len() as u64;
+        let reduced =
+            stop::attempt(self.deadline.for_reducing(), || reduce(sessions, target, &failures, ledger.known))?;
+        for (position, reduced) in positions.into_iter().zip(reduced.unwrap_or_default()) {
+            let file = |others: &_| ledger.file(sessions, entry, &reduced, others);
+            let Some(Filed { index, .. }) = self.deadline.file(self.targets, file)? else { continue };
+            unexamined -= 1;
             let (findings, id) = (&mut rows[position].findings, &ledger.findings[index].id);
             findings.extend((!findings.contains(id)).then(|| id.clone()));
         }
-        Ok(rows)
+        Ok((Some(rows), unexamined))
     }
 }
 
 fn row(op: &str, ty: &str, entry: &Entry, comparisons: &[Comparison]) -> Row {
-    let mut measures = Measures::default();
-    comparisons.iter().for_each(|comparison| measures += comparison.measures);
+    let (mut measures, mut share) = (Measures::default(), Share::default());
+    for comparison in comparisons {
+        measures += comparison.measures;
+        share += comparison.judgement.tally.elements;
+    }
     let Measures { elements, worst_ulps, .. } = measures;
     let worst = comparisons.iter().max_by_key(|comparison| comparison.verdict()).expect("a row has programs");
     let verdict = match worst.verdict() {
+        Verdict::Unspecified if share.judged == 0 => Verdict::Unspecified,
         Verdict::Unspecified if elements.legal > 0 => Verdict::Legal,
         Verdict::Unspecified if elements.agree > 0 => Verdict::Agree,
         verdict => verdict,
@@ -161,6 +194,7 @@ fn row(op: &str, ty: &str, entry: &Entry, comparisons: &[Comparison]) -> Row {
         verdict,
         checks: elements.checks(),
         unspecified: elements.unspecified,
+        elements: share,
         worst_ulps,
         message: worst.message(),
         findings: Vec::new(),

@@ -1,5 +1,7 @@
 //! The rule that every command shares: a target that was asked for must have judged something.
 
+use crate::Finding;
+use lockstep_interp::Verdict;
 use std::collections::BTreeMap;
 
 /// What was judged on each target that the user named or configured.
@@ -27,6 +29,26 @@ impl Account {
         self.balance(target).judged += judged;
     }
 
+    /// Counts each new finding for the targets that show it.
+    pub fn credit_findings(&mut self, findings: &[Finding]) {
+        findings.iter().filter(|it| it.is_new()).flat_map(|it| &it.failing).for_each(|target| self.credit(target, 1));
+    }
+
+    /// Whether nothing was judged on any target.
+    pub fn is_empty(&self) -> bool {
+        self.targets.values().all(|balance| balance.judged == 0)
+    }
+
+    /// Whether the command depends on this target.
+    pub fn is_required(&self, target: &str) -> bool {
+        self.targets.get(target).is_some_and(|balance| balance.is_required)
+    }
+
+    /// Whether something was not judged on this target.
+    pub fn is_excused(&self, target: &str) -> bool {
+        self.targets.get(target).is_some_and(|balance| balance.obstacle.is_some())
+    }
+
     /// Notes why something was not judged. The first reason is the one that is told.
     pub fn excuse(&mut self, target: &str, reason: impl ToString) {
         self.balance(target).obstacle.get_or_insert_with(|| reason.to_string());
@@ -43,5 +65,13 @@ impl Account {
 
     fn balance(&mut self, target: &str) -> &mut Balance {
         self.targets.entry(target.into()).or_default()
+    }
+}
+
+/// Why a program with this verdict, and this message from the compiler, shows nothing about a target.
+pub fn why_unjudged(verdict: Verdict, message: Option<&str>) -> String {
+    match message {
+        Some(message) => format!("{verdict}: {}", message.lines().next().unwrap_or_default()),
+        None => "no result could be judged".into(),
     }
 }

@@ -1,7 +1,8 @@
 //! The records of what a gate checks before it generates programs.
 
-use crate::{BlamedRule, Finding};
-use lockstep_interp::Verdict;
+use crate::summary::{or_results, total};
+use crate::{Account, BlamedRule, Finding, why_unjudged};
+use lockstep_interp::{Share, Verdict};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -22,6 +23,26 @@ pub struct Gate {
     pub sweep: Vec<SweepRow>,
     /// What was left out, and why.
     pub unchecked: Vec<String>,
+    /// What was left out although a green verdict needs it, and why.
+    #[serde(default)]
+    pub undone: Vec<String>,
+    /// What became of the findings that earlier runs left in the folder, by their IDs.
+    #[serde(default)]
+    pub earlier: BTreeMap<String, Fate>,
+}
+
+/// What the replay of an earlier finding showed, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fate {
+    /// Its case was judged, and is right.
+    Fixed,
+    /// It still fails, and is now a known issue.
+    Known,
+    /// Its case could not be judged.
+    Unchecked,
+    /// It still fails.
+    Failing,
 }
 
 /// What is known of one back end's rules.
@@ -80,6 +101,9 @@ pub struct SweepRow {
     pub checks: u64,
     /// How many of those were not judged.
     pub unspecified: u64,
+    /// How many are evidence of what the target does.
+    #[serde(default, skip_serializing_if = "Share::is_empty")]
+    pub elements: Share,
     /// The greatest error, if the results are floats or quantized.
     pub worst_ulps: Option<u64>,
     /// What the compiler said, if it gave no results.
@@ -88,6 +112,32 @@ pub struct SweepRow {
     /// The IDs of the findings that its failures were filed under.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub findings: Vec<String>,
+}
+
+impl Replayed {
+    pub(crate) fn enter(&self, account: &mut Account) {
+        let has_results = ["agree", "legal", "unspecified", "inaccurate", "mismatch"].contains(&&*self.verdict);
+        match &self.message {
+            None if has_results => account.credit(&self.target, 1),
+            None => account.excuse(&self.target, format!("{} in {}", self.verdict, self.file)),
+            Some(message) => account.excuse(&self.target, message),
+        }
+    }
+}
+
+impl SweepRow {
+    /// How many elements of these rows were judged.
+    pub fn elements<'a>(rows: impl IntoIterator<Item = &'a SweepRow>) -> Share {
+        total(rows.into_iter().map(|row| or_results(row.elements, row.checks, row.unspecified)))
+    }
+
+    /// Enters it in the account of its target.
+    pub fn enter(&self, account: &mut Account) {
+        match SweepRow::elements([self]).judged {
+            0 => account.excuse(&self.target, why_unjudged(self.verdict, self.message.as_deref())),
+            judged => account.credit(&self.target, judged),
+        }
+    }
 }
 
 impl Refutation {
@@ -107,6 +157,10 @@ impl Gate {
         self.fixed.extend(other.fixed);
         self.sweep.extend(other.sweep);
         self.unchecked.extend(other.unchecked);
+        self.undone.extend(other.undone);
+        for (id, fate) in other.earlier {
+            self.earlier.entry(id).and_modify(|ours| *ours = fate.max(*ours)).or_insert(fate);
+        }
         self.sort();
     }
 
@@ -117,6 +171,8 @@ impl Gate {
         self.replayed.sort();
         self.fixed.sort();
         self.unchecked.sort();
+        self.undone.sort();
+        self.undone.dedup();
         self.refutations.dedup();
         self.fixed.dedup();
         self.unchecked.dedup();

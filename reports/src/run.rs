@@ -29,6 +29,9 @@ pub struct Run {
     pub sightings: Vec<Sighting>,
     /// What a gate checks besides generated programs.
     pub gate: Option<Gate>,
+    /// Whether a later run was started in its folder, and failed before it could take this one's place.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_superseded: bool,
 }
 
 /// Runs with the same plan divide their work in the same way.
@@ -42,6 +45,9 @@ pub struct Plan {
     pub time: Option<Duration>,
     /// Each target's label, with its compiler's version.
     pub targets: Vec<(String, String)>,
+    /// What tells the build of each target's compiler from any other, by the target's label.
+    #[serde(default)]
+    pub builds: BTreeMap<String, String>,
     /// A digest of every other setting that changes the result, the known issues among them.
     pub settings: String,
 }

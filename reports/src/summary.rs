@@ -2,7 +2,7 @@
 
 use crate::{Finding, table};
 use itertools::Itertools;
-use lockstep_interp::{Measures, Tally, Verdict};
+use lockstep_interp::{Measures, Share, Tally, Verdict};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
@@ -29,8 +29,11 @@ pub struct Summary {
     /// The IDs of those that did not repeat.
     #[serde(default)]
     pub flaky_findings: Vec<String>,
-    /// Failures that were counted but not reduced, because their batch had too many.
+    /// Failures that were counted but not reduced, because time ran out or their batch had too many.
     pub unexamined: u64,
+    /// Each thing that would keep the run from being green if nothing were new.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub incomplete: Vec<String>,
 }
 
 /// What one target did in a campaign.
@@ -47,6 +50,19 @@ pub struct TargetSummary {
     /// The elements of those results that are tensors, and what one tolerance would have made of them.
     #[serde(default)]
     pub tensors: Measures,
+    /// Whether it was used only because it was there, so that the run does not depend on it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub optional: bool,
+    /// Why nothing has been judged on it, if it has had programs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub obstacle: Option<String>,
+    /// Its part of the run's [unexamined](Summary::unexamined) failures.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub unexamined: u64,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 /// A target that was not checked.
@@ -65,6 +81,17 @@ impl Summary {
         self.new_findings = ids(Finding::is_new);
         self.known_findings = ids(|finding| finding.known);
         self.flaky_findings = ids(|finding| finding.flaky && !finding.is_new());
+    }
+
+    /// Counts failures on a target that are filed under no finding.
+    pub fn leave_unexamined(&mut self, target: &str, failures: u64) {
+        self.unexamined += failures;
+        self.targets.iter_mut().find(|it| it.target == target).into_iter().for_each(|it| it.unexamined += failures);
+    }
+
+    /// How many elements of generated programs' results were judged.
+    pub fn elements(&self) -> Share {
+        total(self.targets.iter().map(TargetSummary::elements))
     }
 
     /// Adds the counts of another run.
@@ -92,6 +119,19 @@ impl TargetSummary {
         other.programs.into_iter().for_each(|(verdict, count)| *self.programs.entry(verdict).or_default() += count);
         self.checks += other.checks;
         self.tensors += other.tensors;
+        self.optional &= other.optional;
+        self.unexamined += other.unexamined;
+        self.note_obstacle(other.obstacle);
+    }
+
+    /// Keeps the first reason why nothing was judged, until something is.
+    pub fn note_obstacle(&mut self, obstacle: Option<String>) {
+        self.obstacle = self.obstacle.take().or(obstacle).filter(|_| self.elements().judged == 0);
+    }
+
+    /// How many elements of generated programs' results were judged.
+    pub fn elements(&self) -> Share {
+        or_results(self.checks.elements, self.checks.checks(), self.checks.unspecified)
     }
 
     /// How many programs got a verdict that `counts`.
@@ -100,10 +140,27 @@ impl TargetSummary {
     }
 }
 
+/// A record that was stored without a count of elements has only its count of results to go by.
+pub(crate) fn or_results(elements: Share, checks: u64, unspecified: u64) -> Share {
+    let results = Share { judged: checks.saturating_sub(unspecified), unjudged: unspecified, open: 0 };
+    if elements.is_empty() { results } else { elements }
+}
+
+pub(crate) fn total(shares: impl IntoIterator<Item = Share>) -> Share {
+    let mut total = Share::default();
+    shares.into_iter().for_each(|share| total += share);
+    total
+}
+
+/// The part that was judged, for a table. It is rounded down, so that 100% means all.
+pub fn percentage(share: Share) -> String {
+    format!("{:.1}%", (share.ratio() * 1000.0).floor() / 10.0)
+}
+
 impl Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let heading =
-            ["target", "programs", "unsupported", "failed", "checks", "legal", "unspecified"].map(String::from);
+        let heading = ["target", "programs", "unsupported", "failed", "checks", "legal", "unspecified", "judged"]
+            .map(String::from);
         let row = |target: &TargetSummary| {
             let share = |count: u64| format!("{:.2}%", 100.0 * count as f64 / target.checks.checks().max(1) as f64);
             let counts = [
@@ -116,21 +173,22 @@ impl Display for Summary {
                 &[target.target.clone()][..],
                 &counts.map(|count| count.to_string()),
                 &[target.checks.legal, target.checks.unspecified].map(share),
+                &[percentage(target.elements())],
             ]
             .concat()
         };
         f.write_str(&table(&[heading.into()].into_iter().chain(self.targets.iter().map(row)).collect::<Vec<_>>()))?;
-        if self.unexamined > 0 {
-            writeln!(f, "{} failures were not reduced, because their batch had too many", self.unexamined)?;
-        }
         if !self.flaky_findings.is_empty() {
             writeln!(f, "flaky, and so not counted: {}", self.flaky_findings.join(", "))?;
         }
         let (new, known) = (self.new_findings.len(), self.known_findings.len());
         writeln!(
             f,
-            "{} programs, {} checks, seed {}: {new} new and {known} known findings",
-            self.programs, self.checks, self.seed
+            "{} programs, {} checks, {}, seed {}: {new} new and {known} known findings",
+            self.programs,
+            self.checks,
+            self.elements(),
+            self.seed
         )
     }
 }

@@ -1,16 +1,16 @@
 //! The work on one batch: generate, compare, reduce.
 
 use super::schedule::Batch;
-use super::tracing;
+use super::{Campaign, tracing};
 use crate::compare::{Comparison, compare, random_mode};
+use crate::deadline::Deadline;
 use crate::triage::{Reduced, reduce};
 use itertools::Itertools;
 use lockstep_generate::STEPS;
-use lockstep_interp::{Measures, Ops, Tally, Trial, Verdict};
+use lockstep_interp::{Measures, Ops, Source, Tally, Trial, Verdict};
 use lockstep_ir::Dialects;
-use lockstep_reports::KnownIssues;
-use lockstep_targets::catalog::Entry;
-use lockstep_targets::{Sessions, Target};
+use lockstep_reports::why_unjudged;
+use lockstep_targets::{Sessions, Target, stop};
 use std::collections::HashMap;
 use std::sync::Mutex;
 
@@ -21,6 +21,7 @@ const MAX_REDUCED_PER_BATCH: usize = 48;
 pub type Claims = Mutex<HashMap<(usize, String), u64>>;
 
 /// What one target did with a batch.
+#[derive(Default)]
 pub struct Report {
     /// A position in the campaign's targets.
     pub target: usize,
@@ -32,33 +33,46 @@ pub struct Report {
     pub reduced: Vec<Reduced>,
     /// The signatures of crashes and refusals that were left to an earlier one.
     pub repeats: Vec<String>,
+    /// Failures that were not reduced, and hangs among work that was stopped.
     pub unexamined: usize,
+    /// Why nothing was judged, in case nothing was.
+    pub obstacle: Option<String>,
     /// How many rules its programs were the first to fire, if the campaign steers.
     pub new_rules: usize,
 }
 
 pub fn run(
     batch: &Batch,
-    targets: &[Entry],
-    known: &KnownIssues,
+    &Campaign { targets, known, jobs, .. }: &Campaign,
     sessions: &mut Sessions,
     claims: &Claims,
-    stops: impl Fn() -> bool,
+    deadline: Deadline,
 ) -> anyhow::Result<Vec<Report>> {
+    let limit = batch.opening.map_or(deadline.end(), |waiting| deadline.whole().for_first_batch(waiting >= jobs));
     let contract = targets[batch.targets[0]].target.compiler().contract;
     let trial = |(sample, random): (lockstep_generate::Sample, u64)| {
-        Some((Trial::new(sample.program, sample.inputs, contract, STEPS).ok()?, random))
+        let mut trial = Trial::new(sample.program, sample.inputs, contract, STEPS).ok()?;
+        trial.source = Source::Samples;
+        Some((trial, random))
     };
-    let trials = batch.numbers.clone().filter_map(|number| trial(batch.sample(number))).collect_vec();
+    let numbers = batch.numbers.clone().take_while(|_| stop::within(limit, stop::check).is_ok());
+    let trials = numbers.filter_map(|number| trial(batch.sample(number))).collect_vec();
     let ops = trials.iter().map(|(trial, _)| notable_ops(trial)).collect_vec();
     let mut reports = Vec::new();
     for &position in batch.targets {
-        if stops() && !reports.is_empty() {
-            break;
-        }
         let target = &*targets[position].target;
         let runs = trials.iter().map(|(trial, random)| (trial, mode(target, position, *random))).collect_vec();
-        let comparisons = compare(sessions, target, &runs)?;
+        let hangs = stop::hangs();
+        let Some(comparisons) = stop::attempt(limit, || compare(sessions, target, &runs))? else {
+            let hung = (stop::hangs() > hangs).then(|| "it seemed to hang until time ran out".into());
+            reports.push(Report {
+                target: position,
+                unexamined: hung.iter().count(),
+                obstacle: hung,
+                ..Report::default()
+            });
+            break;
+        };
         let failures = runs
             .iter()
             .map(|&(trial, _)| trial)
@@ -80,17 +94,19 @@ pub fn run(
         }
         let checked =
             runs.iter().zip(&comparisons).filter(|(_, it)| it.actual.is_ok()).map(|(run, _)| *run).collect_vec();
-        let new_rules = if batch.strategy.is_some() { tracing::trace(batch, target, &checked)? } else { 0 };
+        let reduced = stop::attempt(deadline.for_reducing(), || reduce(sessions, target, &chosen, known))?;
+        let trace = || if batch.strategy.is_some() { tracing::trace(batch, target, &checked) } else { Ok(0) };
         reports.push(Report {
             target: position,
             verdicts: comparisons.iter().map(Comparison::verdict).collect(),
             tally,
             exercised: exercised(&ops, &comparisons),
             measures,
-            reduced: reduce(sessions, target, &chosen, known)?,
+            unexamined: unexamined + if reduced.is_some() { 0 } else { chosen.len() },
+            reduced: reduced.unwrap_or_default(),
             repeats: repeats.iter().filter_map(|(_, crash)| crash.signature()).collect(),
-            unexamined,
-            new_rules,
+            obstacle: obstacle(&comparisons),
+            new_rules: stop::attempt(deadline.end(), trace)?.unwrap_or(0),
         });
     }
     Ok(reports)
@@ -99,6 +115,15 @@ pub fn run(
 /// The mode in which the target at a position gets the program that this random number belongs to.
 pub fn mode(target: &dyn Target, position: usize, random: u64) -> usize {
     random_mode(target, random as u32 as usize + position)
+}
+
+/// What most often kept a program from being judged.
+fn obstacle(comparisons: &[Comparison]) -> Option<String> {
+    let counts = comparisons.iter().filter_map(|it| Some((it.verdict(), it.message()?))).counts();
+    match counts.into_iter().max_by(|(a, a_count), (b, b_count)| (a_count, a).cmp(&(b_count, b))) {
+        Some(((verdict, message), _)) => Some(why_unjudged(verdict, Some(&message))),
+        None => comparisons.first().map(|_| why_unjudged(Verdict::Unspecified, None)),
+    }
 }
 
 fn notable_ops(trial: &Trial) -> Vec<&str> {

@@ -3,6 +3,7 @@
 use super::batch::{Claims, Report};
 use super::{Campaign, Tell};
 use crate::books::{Books, Stage};
+use crate::deadline::Deadline;
 use lockstep_reports::TargetSummary;
 use lockstep_targets::Sessions;
 use lockstep_targets::catalog::Entry;
@@ -14,6 +15,7 @@ pub struct Clerk<'a, 'b> {
     pub books: &'a mut Books<'b>,
     pub sessions: Sessions,
     pub claims: &'a Claims,
+    pub deadline: Deadline,
 }
 
 impl Clerk<'_, '_> {
@@ -26,7 +28,12 @@ impl Clerk<'_, '_> {
             for reduced in &report.reduced {
                 let (signature, others) = (reduced.comparison.signature(), self.others());
                 let ledger = &mut self.books.ledger;
-                let filed = ledger.file_like(signature.as_deref(), &mut self.sessions, entry, reduced, &others)?;
+                let file =
+                    |others: &_| ledger.file_like(signature.as_deref(), &mut self.sessions, entry, reduced, others);
+                let Some(filed) = self.deadline.file(&others, file)? else {
+                    self.books.run.summary.leave_unexamined(&entry.label, 1);
+                    continue;
+                };
                 if let Some(signature) = signature.filter(|_| ledger.findings[filed.index].flaky) {
                     // The next such crash may be one that repeats.
                     super::locked(self.claims).remove(&(report.target, signature));
@@ -38,7 +45,7 @@ impl Clerk<'_, '_> {
             for signature in &report.repeats {
                 let ledger = &mut self.books.ledger;
                 let filed = ledger.count(entry, signature).or_else(|| ledger.count_flaky(entry, signature));
-                self.books.run.summary.unexamined += u64::from(filed.is_none());
+                self.books.run.summary.leave_unexamined(&entry.label, filed.is_none().into());
             }
         }
         self.books.run.summary.list(&self.books.ledger.findings);
@@ -52,9 +59,11 @@ impl Clerk<'_, '_> {
         report.verdicts.iter().for_each(|&verdict| *totals.programs.entry(verdict).or_default() += 1);
         totals.checks += report.tally;
         totals.tensors += report.measures;
+        totals.note_obstacle(report.obstacle.clone());
+        let target = totals.target.clone();
         run.summary.checks += report.tally.checks();
-        run.summary.unexamined += report.unexamined as u64;
-        let exercised = run.exercised.entry(totals.target.clone()).or_default();
+        run.summary.leave_unexamined(&target, report.unexamined as u64);
+        let exercised = run.exercised.entry(target).or_default();
         report.exercised.iter().for_each(|(op, count)| *exercised.entry(op.clone()).or_default() += count);
     }
 
@@ -65,7 +74,7 @@ impl Clerk<'_, '_> {
             entry.target.compiler().is_linked_in || !totals.programs.is_empty()
         };
         let all = self.campaign.targets.iter().zip(&self.books.run.summary.targets);
-        let is_hurried = self.campaign.deadline.is_some();
+        let is_hurried = self.deadline.end().is_some();
         let takes_all = !is_hurried || all.clone().filter(|target| !is_warm(target)).count() <= MAX_COLD_STARTS;
         all.filter(|target| takes_all || is_warm(target)).map(|(entry, _)| entry.clone()).collect()
     }

@@ -10,12 +10,13 @@ mod steering;
 mod tracing;
 
 use crate::books::{Books, versions};
+use crate::deadline::Deadline;
 use batch::{Claims, Report};
 use clerk::Clerk;
 use family::Family;
 use lockstep_reports::{Finding, KnownIssues, Plan, Run, Shard, Summary};
 use lockstep_targets::catalog::Entry;
-use lockstep_targets::{Isolation, Sessions};
+use lockstep_targets::{Isolation, Sessions, stop};
 use schedule::Batch;
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -45,9 +46,9 @@ pub struct Campaign<'a> {
     pub seed: u64,
     /// Stop after this many programs.
     pub programs: Option<u64>,
-    /// Start no batch after this.
+    /// End at this moment, or a few seconds later if failures are being reduced.
     pub deadline: Option<Instant>,
-    /// Set it to stop early. All that was found is kept.
+    /// Set it to start no more batches. All that was found is kept.
     pub interrupted: &'a AtomicBool,
     /// Whether to aim half of each Go target's programs at its rewrite rules.
     pub rule_directed: bool,
@@ -68,16 +69,12 @@ pub enum Event<'a> {
 }
 
 impl Campaign<'_> {
-    fn stops(&self) -> bool {
-        self.interrupted.load(Ordering::Relaxed) || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-    }
-
     /// Runs to the end.
     pub fn run(&self, tell: &mut dyn FnMut(Event) -> anyhow::Result<()>) -> anyhow::Result<(Summary, Vec<Finding>)> {
         let plan =
             Plan { seed: self.seed, programs: self.programs, targets: versions(self.targets), ..Plan::default() };
         let (mut books, mut told) = (Books::open(Run::new(plan, Shard::default()), self.known)?, 0);
-        self.resume(&mut books, &mut |books, is_between_batches| {
+        self.resume(&mut books, Deadline::at(self.deadline), &mut |books, is_between_batches| {
             let new = &books.ledger.findings[std::mem::replace(&mut told, books.ledger.findings.len())..];
             new.iter().try_for_each(|finding| tell(Event::Found(finding)))?;
             if is_between_batches { tell(Event::Progress(&books.run.summary)) } else { Ok(()) }
@@ -87,39 +84,71 @@ impl Campaign<'_> {
 
     /// Goes on from where the books are, with the batches of their shard. `tell` hears of each finding at once, and of
     /// each moment between two batches, from which the books could go on again.
-    pub fn resume(&self, books: &mut Books, tell: &mut Tell) -> anyhow::Result<()> {
-        let mut families = Family::all(self.targets);
-        if self.rule_directed || self.steering.is_some() {
-            families.iter_mut().try_for_each(Family::direct_at_rules)?;
-        }
-        let first = books.run.progress.map_or(u64::MAX, |progress| progress.next_batch);
+    pub fn resume(&self, books: &mut Books, deadline: Deadline, tell: &mut Tell) -> anyhow::Result<()> {
+        let families = self.families()?;
         let Some(folder) = self.steering else {
-            let batches = of_shard(schedule::batches(&families, self.seed, self.programs), books.run.shard);
-            let batches = Mutex::new(batches.skip_while(|it| it.index < first).zip(0..));
-            return self.work(books, tell, || locked(&batches).next(), |_, _, _| {});
+            return match self.programs {
+                Some(count) => self.follow(schedule::counted(&families, self.seed, count), books, deadline, tell),
+                None => {
+                    self.follow(schedule::timed(&families, self.seed, books.run.shard.count), books, deadline, tell)
+                }
+            };
         };
-        families.iter().try_for_each(|family| tracing::load(family, self.targets, folder))?;
+        // Learning what the pool fires may need a compiler to be built, and programs must not wait for that.
+        self.open(books, deadline, tell)?;
+        let load = || families.iter().try_for_each(|family| tracing::load(family, self.targets, folder));
+        if stop::attempt(deadline.end(), load)?.is_none() {
+            return Ok(());
+        }
+        let first = next_batch(books);
         let steering = Mutex::new(Steering::new(&families, self.seed, first));
         let next = || {
             let batch = locked(&steering).next();
             let turn = batch.index - first;
             Some((batch, turn))
         };
-        self.work(books, tell, next, |batch, reports, time| locked(&steering).learn(batch, reports, time))?;
+        self.work(books, deadline, tell, next, |batch, reports, time| locked(&steering).learn(batch, reports, time))?;
         families.iter().try_for_each(|family| tracing::store(family, self.targets, folder))
+    }
+
+    /// Runs only the first batch of each target in a campaign against the clock. [`resume`](Self::resume) does the rest.
+    pub fn open(&self, books: &mut Books, deadline: Deadline, tell: &mut Tell) -> anyhow::Result<()> {
+        let families = self.families()?;
+        let all = schedule::timed(&families, self.seed, books.run.shard.count);
+        self.follow(all.take_while(|batch| batch.opening.is_some()), books, deadline, tell)
+    }
+
+    fn families(&self) -> anyhow::Result<Vec<Family<'_>>> {
+        let mut families = Family::all(self.targets);
+        if self.rule_directed || self.steering.is_some() {
+            families.iter_mut().try_for_each(Family::direct_at_rules)?;
+        }
+        Ok(families)
+    }
+
+    /// Works through those of the batches that are the shard's, and that have not been filed.
+    fn follow<'b>(
+        &self,
+        batches: impl Iterator<Item = Batch<'b>> + Send,
+        books: &mut Books,
+        deadline: Deadline,
+        tell: &mut Tell,
+    ) -> anyhow::Result<()> {
+        let first = next_batch(books);
+        let batches = Mutex::new(of_shard(batches, books.run.shard).skip_while(|it| it.index < first).zip(0..));
+        self.work(books, deadline, tell, || locked(&batches).next(), |_, _, _| {})
     }
 
     /// `next` gives each batch with its turn to be filed, and `learn` hears what came of it and how long it took.
     fn work<'b>(
         &self,
         books: &mut Books,
+        deadline: Deadline,
         tell: &mut Tell,
         next: impl Fn() -> Option<(Batch<'b>, u64)> + Sync,
         learn: impl Fn(&Batch, &[Report], Duration) + Sync,
     ) -> anyhow::Result<()> {
         let (claims, next, learn) = (Claims::default(), &next, &learn);
-        // A run of a set size is never cut within a batch, so that it ends the same if it is resumed.
-        let cuts_short = || self.programs.is_none() && self.stops();
         thread::scope(|scope| {
             // The bound keeps the threads from running far ahead while a finding is tried on every target.
             let (sender, receiver) = mpsc::sync_channel(BACKLOG * self.jobs);
@@ -127,11 +156,12 @@ impl Campaign<'_> {
                 let (sender, claims) = (sender.clone(), &claims);
                 thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, move || {
                     let mut sessions = Sessions::new(&self.isolation);
-                    while !self.stops()
+                    while !deadline.is_over()
+                        && !self.interrupted.load(Ordering::Relaxed)
                         && let Some((batch, turn)) = next()
                     {
                         let started = Instant::now();
-                        let reports = batch::run(&batch, self.targets, self.known, &mut sessions, claims, cuts_short);
+                        let reports = batch::run(&batch, self, &mut sessions, claims, deadline);
                         reports.iter().for_each(|reports| learn(&batch, reports, started.elapsed()));
                         if sender.send((turn, batch.index, reports)).is_err() {
                             break;
@@ -140,11 +170,13 @@ impl Campaign<'_> {
                 })?;
             }
             drop(sender);
-            let mut clerk = Clerk { campaign: self, books, sessions: Sessions::new(&self.isolation), claims: &claims };
+            let sessions = Sessions::new(&self.isolation);
+            let mut clerk = Clerk { campaign: self, books, sessions, claims: &claims, deadline };
             let (mut early, mut due) = (BTreeMap::new(), 0);
             for (turn, index, reports) in receiver {
                 early.insert(turn, (index, reports?));
-                while let Some((index, reports)) = early.remove(&due) {
+                // A batch that an interruption has cut short is done again when the run is resumed.
+                while let Some((index, reports)) = early.remove(&due).filter(|_| !stop::is_interrupted()) {
                     clerk.file(index, reports, tell)?;
                     due += 1;
                 }
@@ -152,6 +184,10 @@ impl Campaign<'_> {
             Ok(())
         })
     }
+}
+
+fn next_batch(books: &Books) -> u64 {
+    books.run.progress.map_or(u64::MAX, |progress| progress.next_batch)
 }
 
 fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {

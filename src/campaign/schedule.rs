@@ -2,6 +2,7 @@
 //! which thread runs it or when.
 
 use super::family::{Family, Strategy};
+use crate::deadline::growing;
 use itertools::Itertools;
 use lockstep_generate::Sample;
 use std::ops::Range;
@@ -22,6 +23,8 @@ pub struct Batch<'a> {
     pub strategy: Option<Strategy>,
     /// That of the campaign.
     pub seed: u64,
+    /// If it is its group's first against the clock, how many groups wait behind it for theirs.
+    pub opening: Option<usize>,
 }
 
 impl Batch<'_> {
@@ -39,19 +42,44 @@ impl Batch<'_> {
     }
 }
 
-/// Every group has one batch before any has a second. Then compilers take turns, and so do the groups of each. Without a
-/// number of programs there is no end.
-pub fn batches<'a>(families: &'a [Family], seed: u64, programs: Option<u64>) -> impl Iterator<Item = Batch<'a>> + Send {
-    let groups = |family: &Family| family.groups.len() as u64;
+/// The batches of a campaign of this many programs.
+pub fn counted<'a>(families: &'a [Family], seed: u64, programs: u64) -> impl Iterator<Item = Batch<'a>> + Send {
     // A short campaign gets small batches, so that every group and every shard still has its turn.
-    let round = families.iter().map(groups).sum::<u64>().max(MIN_BATCHES);
-    let (largest, mut left) = programs.map_or((u64::MAX, u64::MAX), |programs| ((programs / round).max(1), programs));
-    let opening = families.iter().flat_map(|it| (0..groups(it)).map(move |turn| (it, turn))).sorted_by_key(|it| it.1);
-    let later = (0..).flat_map(move |turn| families.iter().map(move |family| (family, groups(family) + turn)));
-    opening.chain(later).zip(0..).map_while(move |((family, turn), index)| {
-        let (groups, size) = (groups(family), (family.compiler.batch as u64).min(largest));
-        let (targets, first, count) = (&family.groups[(turn % groups) as usize], turn / groups * size, size.min(left));
-        left -= count;
-        (count > 0).then_some(Batch { index, targets, numbers: first..first + count, family, strategy: None, seed })
+    let (largest, mut left) = ((programs / groups(families).max(MIN_BATCHES)).max(1), programs);
+    turns(families, 1).zip(0..).map_while(move |((family, targets, round), index)| {
+        let size = (family.compiler.batch as u64).min(largest);
+        let numbers = round * size..round * size + size.min(left);
+        left -= size.min(left);
+        (!numbers.is_empty()).then_some(Batch { index, targets, numbers, family, strategy: None, seed, opening: None })
     })
+}
+
+/// The endless batches of a campaign against the clock. In each of its shards, every group begins with small ones.
+pub fn timed<'a>(families: &'a [Family], seed: u64, shards: u64) -> impl Iterator<Item = Batch<'a>> + Send {
+    let groups = groups(families);
+    turns(families, shards).zip(0..).map(move |((family, targets, round), index)| {
+        let first = round * family.compiler.batch as u64;
+        let numbers = first..first + growing(family.compiler.batch, round / shards) as u64;
+        let opening = (round < shards).then(|| (groups - 1 - index / shards) as usize);
+        Batch { index, targets, numbers, family, strategy: None, seed, opening }
+    })
+}
+
+fn groups(families: &[Family]) -> u64 {
+    families.iter().map(|family| family.groups.len() as u64).sum()
+}
+
+/// Each batch's family and group, and how many batches that group has had before. Every group has its first few before
+/// any has more. Then compilers take turns, and so do the groups of each.
+fn turns<'a>(families: &'a [Family], first: u64) -> impl Iterator<Item = (&'a Family<'a>, &'a [usize], u64)> + Send {
+    let groups = families.iter().flat_map(|family| family.groups.iter().enumerate().map(move |it| (family, it)));
+    let opening = groups.sorted_by_key(|(_, (place, _))| *place);
+    let opening = opening.flat_map(move |(family, (_, group))| (0..first).map(move |round| (family, &**group, round)));
+    let later = move |turn: u64| {
+        families.iter().map(move |family| {
+            let count = family.groups.len() as u64;
+            (family, &*family.groups[(turn % count) as usize], first + turn / count)
+        })
+    };
+    opening.chain((0..).flat_map(later))
 }

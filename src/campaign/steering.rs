@@ -4,9 +4,10 @@
 use super::batch::Report;
 use super::family::Family;
 use super::schedule::Batch;
+use crate::deadline::growing;
 use itertools::Itertools;
 use lockstep_generate::reduce::cause;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 /// A failure with a new cause is worth this many new rules.
@@ -51,6 +52,8 @@ pub struct Steering<'a> {
     families: &'a [Family<'a>],
     seed: u64,
     next_index: u64,
+    /// How many batches each group has had since its first, by its first target.
+    rounds: HashMap<usize, u64>,
     compilers: Shares,
     /// For each family, among its groups and among its strategies.
     within: Vec<[Shares; 2]>,
@@ -60,16 +63,25 @@ pub struct Steering<'a> {
 impl<'a> Steering<'a> {
     pub fn new(families: &'a [Family<'a>], seed: u64, next_index: u64) -> Steering<'a> {
         let within = families.iter().map(|it| [it.groups.len(), it.strategies().len()].map(Shares::new)).collect();
-        Steering { families, seed, next_index, compilers: Shares::new(families.len()), within, causes: HashSet::new() }
+        Steering {
+            families,
+            seed,
+            next_index,
+            rounds: HashMap::new(),
+            compilers: Shares::new(families.len()),
+            within,
+            causes: HashSet::new(),
+        }
     }
 
     pub fn next(&mut self) -> Batch<'a> {
         let (chosen, index) = (self.compilers.next(), self.next_index);
         let (family, [group, strategy]) = (&self.families[chosen], self.within[chosen].each_mut().map(Shares::next));
         let (size, strategy) = (family.compiler.batch as u64, Some(family.strategies()[strategy]));
+        let round = self.rounds.entry(family.groups[group][0]).and_modify(|round| *round += 1).or_insert(1);
         self.next_index += 1;
-        let numbers = index * size..(index + 1) * size;
-        Batch { index, targets: &family.groups[group], numbers, family, strategy, seed: self.seed }
+        let numbers = index * size..index * size + growing(family.compiler.batch, *round) as u64;
+        Batch { index, targets: &family.groups[group], numbers, family, strategy, seed: self.seed, opening: None }
     }
 
     pub fn learn(&mut self, batch: &Batch, reports: &[Report], time: Duration) {

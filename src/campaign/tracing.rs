@@ -17,12 +17,12 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-/// The names of the rules that fire in the first programs of a campaign, on targets that can tell. Nothing is run.
-pub fn rules_fired(targets: &[Entry], seed: u64, programs: u64) -> anyhow::Result<HashSet<String>> {
-    let families = Family::all(targets);
+/// The names of the rules that fire in the first programs of a campaign, on each target that can tell. Nothing is run.
+pub fn rules_fired(targets: &[Entry], seed: u64, programs: u64) -> anyhow::Result<Vec<HashSet<String>>> {
+    let (families, none) = (Family::all(targets), || vec![HashSet::new(); targets.len()]);
     let trace = |batch: Batch| {
         let samples: Vec<_> = batch.numbers.clone().map(|number| batch.sample(number)).collect();
-        let mut fired = HashSet::new();
+        let mut fired = none();
         for &position in batch.targets {
             let target = &*targets[position].target;
             let jobs = samples.iter().map(|(Sample { program, inputs }, random)| Job {
@@ -30,13 +30,13 @@ pub fn rules_fired(targets: &[Entry], seed: u64, programs: u64) -> anyhow::Resul
                 inputs,
                 mode: batch::mode(target, position, *random),
             });
-            fired.extend(target.rules_fired(&jobs.collect::<Vec<_>>())?.into_iter().flatten());
+            fired[position].extend(target.rules_fired(&jobs.collect::<Vec<_>>())?.into_iter().flatten());
         }
         anyhow::Ok(fired)
     };
-    let batches = schedule::batches(&families, seed, Some(programs)).par_bridge();
-    batches.map(trace).try_reduce(HashSet::new, |mut all, more| {
-        all.extend(more);
+    let batches = schedule::counted(&families, seed, programs).par_bridge();
+    batches.map(trace).try_reduce(none, |mut all, more| {
+        all.iter_mut().zip(more).for_each(|(all, more)| all.extend(more));
         Ok(all)
     })
 }

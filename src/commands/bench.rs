@@ -3,9 +3,10 @@
 use super::context::write_out;
 use super::fuzz::duration;
 use super::{Context, Status};
-use crate::bench::{Account, Cost, measure};
+use crate::bench::{Cost, Outcome, measure};
 use crate::campaign::Campaign;
-use lockstep_reports::table;
+use lockstep_interp::Share;
+use lockstep_reports::{Summary, percentage, table};
 use lockstep_targets::catalog::Entry;
 use lockstep_targets::meter;
 use serde::Serialize;
@@ -35,6 +36,7 @@ struct Row {
     target: String,
     programs_per_second: f64,
     checks_per_second: f64,
+    elements: Share,
     /// Of the CPU time, what is outside the compiler under test and its output.
     own_share: f64,
     /// What a compiler that is linked in does in each second of its own.
@@ -46,21 +48,34 @@ struct Row {
 }
 
 pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Status> {
-    let targets = context.select(&[])?.ready;
     if let Some(jobs) = arguments.once {
+        // The benchmark that started this run knows which targets were asked for.
+        let targets = context.select_for_case(&[])?.ready;
         return write_out(&serde_json::to_string(&campaign(arguments, &targets, jobs, context)?)?)
             .map(|()| Status::Clean);
     }
-    let heading = ["target", "programs/s", "checks/s", "own share", "bare programs/s", "two jobs", "MB at 1/10", "MB"];
+    let targets = context.select(&[])?.ready;
+    let heading =
+        ["target", "programs/s", "checks/s", "judged", "own share", "bare programs/s", "two jobs", "MB at 1/10", "MB"];
     let mut lines = vec![heading.map(String::from).to_vec()];
     for group in targets.chunks(if arguments.together { targets.len() } else { 1 }) {
-        let [one, two] = [1, 2].map(|jobs| measure(&mut command(arguments, group, jobs, context)?, arguments.time));
+        let run = |jobs| measure(&mut command(arguments, group, jobs, context)?, arguments.time);
+        let (one, two) = (run(1)?, run(2)?);
         let name = if let [entry] = group { entry.label.clone() } else { format!("{} targets", group.len()) };
-        let row = Row::new(name, one?, two?);
+        for totals in &one.outcome.summary.targets {
+            context.account.credit(&totals.target, totals.elements().judged);
+            context.account.excuse(&totals.target, totals.obstacle.as_deref().unwrap_or("time ran out"));
+        }
+        // How fast a compiler refuses programs is no measure of it.
+        if one.outcome.summary.elements().judged == 0 {
+            eprintln!("not measured: nothing was judged on {name}");
+            continue;
+        }
+        let row = Row::new(name, one, two);
         context.print(&row, "")?;
         lines.push(row.cells());
     }
-    context.say(table(&lines)).map(|()| Status::Clean)
+    context.say(table(&lines)).map(|()| if lines.len() > 1 { Status::Clean } else { Status::Unchecked })
 }
 
 fn command(arguments: &Arguments, targets: &[Entry], jobs: usize, context: &Context) -> anyhow::Result<Command> {
@@ -80,7 +95,7 @@ fn command(arguments: &Arguments, targets: &[Entry], jobs: usize, context: &Cont
     Ok(command)
 }
 
-fn campaign(arguments: &Arguments, targets: &[Entry], jobs: usize, context: &Context) -> anyhow::Result<Account> {
+fn campaign(arguments: &Arguments, targets: &[Entry], jobs: usize, context: &Context) -> anyhow::Result<Outcome> {
     let started = Instant::now();
     let campaign = Campaign {
         targets,
@@ -95,9 +110,8 @@ fn campaign(arguments: &Arguments, targets: &[Entry], jobs: usize, context: &Con
         isolation: context.isolation.clone(),
     };
     let (summary, _) = campaign.run(&mut |_| Ok(()))?;
-    Ok(Account {
-        compilations: summary.targets.iter().flat_map(|totals| totals.programs.values()).sum(),
-        checks: summary.checks,
+    Ok(Outcome {
+        summary,
         own: meter::own_time() + meter::OVERHEAD.take(),
         linked_in: meter::UNDER_TEST.take(),
         wall: started.elapsed(),
@@ -107,15 +121,17 @@ fn campaign(arguments: &Arguments, targets: &[Entry], jobs: usize, context: &Con
 impl Row {
     fn new(target: String, one: Cost, two: Cost) -> Row {
         let rate = |count: u64, time: Duration| count as f64 / time.as_secs_f64();
-        let (Account { compilations, checks, own, linked_in, wall }, megabytes) =
-            (one.account, one.memory.map(|it| it >> 10));
+        let compiled = |summary: &Summary| summary.targets.iter().map(|totals| totals.count(|_| true)).sum::<u64>();
+        let (Outcome { summary, own, linked_in, wall }, megabytes) = (one.outcome, one.memory.map(|it| it >> 10));
+        let compilations = compiled(&summary);
         Row {
             target,
             programs_per_second: rate(compilations, one.cpu),
-            checks_per_second: rate(checks, one.cpu),
+            checks_per_second: rate(summary.checks, one.cpu),
+            elements: summary.elements(),
             own_share: own.div_duration_f64(one.cpu),
             bare_programs_per_second: (!linked_in.is_zero()).then(|| rate(compilations, linked_in)),
-            scaling: rate(two.account.compilations, two.account.wall) / rate(compilations, wall),
+            scaling: rate(compiled(&two.outcome.summary), two.outcome.wall) / rate(compilations, wall),
             megabytes_after_a_tenth: megabytes[0],
             megabytes: megabytes[1],
         }
@@ -127,6 +143,7 @@ impl Row {
             self.target.clone(),
             rate(self.programs_per_second),
             rate(self.checks_per_second),
+            percentage(self.elements),
             format!("{:.0}%", 100.0 * self.own_share),
             self.bare_programs_per_second.map(rate).unwrap_or_default(),
             format!("{:.2}x", self.scaling),

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use lockstep_reports::table;
 use lockstep_targets::isle;
 use serde_json::json;
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -26,12 +27,20 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
     let sources = arguments.sources.clone().or_else(isle::sources);
     let mut rules = isle::rules(&sources.context("cannot find the sources of cranelift-codegen; pass --sources")?)?;
     let mut targets = context.select(&["cranelift/*".into()])?.ready;
+    for other in targets.iter().filter(|entry| entry.target.compiler().name != "cranelift") {
+        context.account.excuse(&other.label, "this measures only Cranelift's rules");
+    }
     targets.retain(|entry| entry.target.compiler().name == "cranelift");
     ensure!(!targets.is_empty(), "this measures Cranelift's rules; `lockstep rules --coverage` measures Go's");
     let architectures = targets.iter().filter_map(|entry| entry.target.name().split('/').nth(1)).collect_vec();
     rules.retain(|rule| rule.group == "opts" || architectures.contains(&rule.group));
 
     let fired = rules_fired(&targets, arguments.seed, arguments.programs)?;
+    for (entry, own) in targets.iter().zip(&fired) {
+        context.account.credit(&entry.label, own.len() as u64);
+        context.account.excuse(&entry.label, "no program fired a rule");
+    }
+    let fired: HashSet<_> = fired.into_iter().flatten().collect();
     let mut rows = vec![["", "rules", "fired", "share"].map(String::from).to_vec()];
     for group in rules.chunk_by(|a, b| a.group == b.group) {
         for rule @ isle::Rule { group, file, line, instruction } in group {

@@ -1,11 +1,13 @@
 //! `lockstep fuzz`.
 
-use super::keeper::Keeper;
+use super::keeper::{Keeper, Part, select};
+use super::report::conclude;
 use super::{Context, Status};
-use lockstep_reports::{Record, Shard, Summary};
+use crate::deadline::Deadline;
+use lockstep_reports::{Record, Shard, Standing, Summary, in_short};
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 
@@ -37,22 +39,31 @@ pub struct Arguments {
     pub out: PathBuf,
 }
 
+impl Arguments {
+    /// How long the run is, unless it has a set size.
+    pub fn time(&self, default: Duration) -> Option<Duration> {
+        self.time.or(self.programs.is_none().then_some(default))
+    }
+}
+
 pub fn duration(text: &str) -> Result<Duration, humantime::DurationError> {
     text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text))
 }
 
 pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Status> {
-    let (known, selection) = (context.known_issues()?, context.select(&[])?);
+    let (started, time) = (Instant::now(), arguments.time(DEFAULT_TIME));
+    let (known, selection) = (context.known_issues()?, select(context, Deadline::after(started, time))?);
     let settings = format!("fuzz {:?}", context.forbidden.names());
-    let (mut keeper, mut books) = Keeper::open(arguments, DEFAULT_TIME, &settings, &selection, &known)?;
-    keeper.fuzz(&mut books, &selection.ready, &known, context)?;
-    let summary = keeper.close(&mut books)?.summary;
-    report_totals(&summary, context)?;
-    Ok(match summary.checks {
-        _ if !summary.new_findings.is_empty() => Status::Finding,
-        0 if summary.known_findings.is_empty() => Status::Unchecked,
-        _ => Status::Clean,
-    })
+    let (mut keeper, mut books) = Keeper::open(arguments, (started, time), &settings, &selection, &known, context)?;
+    keeper.fuzz(&mut books, &selection.ready, &known, Part::Rest, context)?;
+    let (run, findings) = keeper.close(&mut books)?;
+    report_totals(&run.summary, context)?;
+    let outcome = run.verdict(findings);
+    if !outcome.incomplete.is_empty() {
+        let (word, reasons) = (Standing::Incomplete, in_short(&outcome.incomplete));
+        context.print(&Record::new(word).saying(&reasons), format_args!("{word}: {reasons}\n"))?;
+    }
+    Ok(conclude(&run, findings, context))
 }
 
 /// In JSON, the programs that are not findings get a line for each target and verdict.

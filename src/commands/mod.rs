@@ -12,6 +12,7 @@ mod eval;
 mod fmt;
 mod fuzz;
 mod gate;
+mod interruption;
 mod keeper;
 mod known;
 mod reduce;
@@ -25,11 +26,18 @@ mod targets;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use context::{Context, Options};
+use lockstep_reports::Account;
+use lockstep_targets::stop;
+use std::time::Duration;
+
+/// How long an interrupted command may take to end by itself, if it has a run to write up and if it has none.
+const TIME_TO_WRITE_UP: Duration = Duration::from_secs(8);
+const TIME_TO_STOP: Duration = Duration::from_secs(1);
 
 /// Finds arithmetic that real compilers get wrong.
 ///
-/// Exit 0: checked, nothing wrong. Exit 1: a finding. Exit 2: bad input, a named target that cannot run, or nothing
-/// checked.
+/// Exit 0: checked, nothing wrong. Exit 1: a finding. Exit 2: anything else, such as bad input, a named target on which
+/// nothing was judged, or an interruption.
 #[derive(Parser)]
 #[command(name = "lockstep", version, after_help = examples("", &["setup go", "fuzz --time 5m", "check case.mlir -t 'go/*'", "gate"]))]
 pub struct Cli {
@@ -153,43 +161,74 @@ impl Cli {
 
     /// Runs the command.
     pub fn run(self) -> anyhow::Result<Status> {
-        let thread = std::thread::Builder::new().stack_size(crate::campaign::STACK_SIZE).spawn(|| self.dispatch())?;
-        let status =
-            thread.join().map_err(|_| anyhow::anyhow!("this is a fault in Lockstep itself; please report it"))??;
-        if status == Status::Unchecked {
-            eprintln!("error: nothing was checked");
+        match self.command {
+            Command::Wasi { module } => return on_large_stack(move || lockstep_targets::go::wasi::run(&module)),
+            Command::Worker => return on_large_stack(lockstep_targets::worker::serve),
+            _ => {}
         }
-        Ok(status)
+        let is_a_run = matches!(self.command, Command::Fuzz(_) | Command::Gate(_) | Command::Sweep(_));
+        match interruption::supervise(if is_a_run { TIME_TO_WRITE_UP } else { TIME_TO_STOP }, || self.dispatch())? {
+            // A run's own verdict allows for the interruption, and its reports say the same.
+            Some(status) if is_a_run || !stop::is_interrupted() => Ok(status),
+            _ => anyhow::bail!("interrupted before it was done"),
+        }
     }
 
     fn dispatch(self) -> anyhow::Result<Status> {
-        let context = || Context::new(self.options);
-        match self.command {
-            Command::Fuzz(arguments) => fuzz::run(&arguments, &mut context()?),
-            Command::Sweep(arguments) => sweep::run(&arguments, &mut context()?),
-            Command::Check { arguments, .. } => check::run(&arguments, &mut context()?),
-            Command::Eval(arguments) => eval::run(&arguments, &mut context()?),
-            Command::Equiv(arguments) => equiv::run(&arguments, &context()?),
-            Command::Reduce(arguments) => reduce::run(&arguments, &mut context()?),
-            Command::Fmt(arguments) => fmt::run(&arguments, &context()?),
-            Command::Replay(arguments) => replay::run(&arguments, &mut context()?),
-            Command::Rules(arguments) => rules::run(&arguments, &mut context()?),
-            Command::Gate(arguments) => gate::run(&arguments, &mut context()?),
-            Command::Accept(arguments) => accept::run(&arguments, &context()?),
-            Command::Merge(arguments) => report::merge(&arguments, &context()?),
-            Command::Report(arguments) => report::run(&arguments, &context()?),
-            Command::Bisect(arguments) => bisect::run(&arguments, &mut context()?),
-            Command::Bench(arguments) => bench::run(&arguments, &mut context()?),
-            Command::Coverage(arguments) => coverage::run(&arguments, &mut context()?),
-            Command::Completions { shell } => {
-                let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Cli::command(), "lockstep", &mut script);
-                context::write_out(&String::from_utf8(script)?).map(|()| Status::Clean)
-            }
-            Command::Targets => targets::run(&mut context()?),
-            Command::Setup(arguments) => setup::run(&arguments, &context()?),
-            Command::Wasi { module } => lockstep_targets::go::wasi::run(&module).map(|()| Status::Clean),
-            Command::Worker => lockstep_targets::worker::serve().map(|()| Status::Clean),
+        if let Command::Completions { shell } = self.command {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "lockstep", &mut script);
+            return context::write_out(&String::from_utf8(script)?).map(|()| Status::Clean);
+        }
+        // This comes before all that can fail, so that no failure leaves an earlier verdict standing.
+        match &self.command {
+            Command::Fuzz(fuzz::Arguments { out, .. }) => keeper::supersede(out)?,
+            Command::Gate(arguments) => keeper::supersede(&arguments.run.out)?,
+            Command::Merge(arguments) => arguments.supersede()?,
+            _ => {}
+        }
+        let context = &mut Context::new(self.options)?;
+        let status = match self.command {
+            Command::Fuzz(arguments) => fuzz::run(&arguments, context),
+            Command::Sweep(arguments) => sweep::run(&arguments, context),
+            Command::Check { arguments, .. } => check::run(&arguments, context),
+            Command::Eval(arguments) => eval::run(&arguments, context),
+            Command::Equiv(arguments) => equiv::run(&arguments, context),
+            Command::Reduce(arguments) => reduce::run(&arguments, context),
+            Command::Fmt(arguments) => fmt::run(&arguments, context),
+            Command::Replay(arguments) => replay::run(&arguments, context),
+            Command::Rules(arguments) => rules::run(&arguments, context),
+            Command::Gate(arguments) => gate::run(&arguments, context),
+            Command::Accept(arguments) => accept::run(&arguments, context),
+            Command::Merge(arguments) => report::merge(&arguments, context),
+            Command::Report(arguments) => report::run(&arguments, context),
+            Command::Bisect(arguments) => bisect::run(&arguments, context),
+            Command::Bench(arguments) => bench::run(&arguments, context),
+            Command::Coverage(arguments) => coverage::run(&arguments, context),
+            Command::Targets => targets::run(context),
+            Command::Setup(arguments) => setup::run(&arguments, context),
+            Command::Completions { .. } | Command::Wasi { .. } | Command::Worker => unreachable!("it has been run"),
+        };
+        Ok(settle(status?, &context.account))
+    }
+}
+
+/// A target that was asked for and judged nothing decides the exit code, whatever else the command found.
+fn settle(status: Status, account: &Account) -> Status {
+    let gaps = account.gaps();
+    // After an interruption, that is the cause.
+    if !stop::is_interrupted() {
+        gaps.iter().for_each(|gap| eprintln!("error: {gap}"));
+        if gaps.is_empty() && status == Status::Unchecked {
+            eprintln!("error: nothing was checked");
         }
     }
+    if gaps.is_empty() { status } else { Status::BadInput }
+}
+
+/// For the commands that serve another Lockstep, which ends them itself.
+fn on_large_stack(serve: impl FnOnce() -> anyhow::Result<()> + Send + 'static) -> anyhow::Result<Status> {
+    let thread = std::thread::Builder::new().stack_size(crate::campaign::STACK_SIZE).spawn(serve)?;
+    thread.join().map_err(|_| anyhow::anyhow!("this is a fault in Lockstep itself; please report it"))??;
+    Ok(Status::Clean)
 }

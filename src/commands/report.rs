@@ -1,10 +1,10 @@
 //! `lockstep report` and `lockstep merge`.
 
 use super::fuzz::report_totals;
-use super::{Context, Status};
+use super::{Context, Status, keeper};
 use crate::books::Books;
 use itertools::Itertools;
-use lockstep_reports::{Finding, Record, Report, Run, RunFolder, Standing};
+use lockstep_reports::{Finding, Record, Report, Run, RunFolder, RunVerdict, Standing};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -36,19 +36,27 @@ pub struct Previous {
     previous: Option<PathBuf>,
 }
 
+impl MergeArguments {
+    /// Withdraws the verdict that is in the folder to be written, unless that is one of those to be read.
+    pub fn supersede(&self) -> anyhow::Result<()> {
+        let is_read = self.folders.iter().any(|folder| folder.canonicalize().ok() == self.out.canonicalize().ok());
+        if is_read { Ok(()) } else { keeper::supersede(&self.out) }
+    }
+}
+
 impl Previous {
     pub fn read(&self) -> anyhow::Result<Option<Run>> {
         self.previous.as_deref().map(|path| Ok(RunFolder::read(path)?.0)).transpose()
     }
 }
 
-/// Writing the reports is all that is asked, so the run's verdict is not this command's.
-pub fn run(arguments: &Arguments, context: &Context) -> anyhow::Result<Status> {
+/// Writing the reports is all that is asked, so the run's findings are not this command's. Its account is.
+pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Status> {
     let ((run, findings), previous) = (RunFolder::read(&arguments.folder)?, arguments.previous.read()?);
     publish(&run, &findings, previous.as_ref(), &RunFolder::create(&arguments.folder)?, context).map(|_| Status::Clean)
 }
 
-pub fn merge(arguments: &MergeArguments, context: &Context) -> anyhow::Result<Status> {
+pub fn merge(arguments: &MergeArguments, context: &mut Context) -> anyhow::Result<Status> {
     let read =
         |path: &PathBuf| RunFolder::read(path).map(|(run, findings)| (path.display().to_string(), run, findings));
     let (known, previous) = (context.known_issues()?, arguments.previous.read()?);
@@ -70,17 +78,23 @@ pub fn publish(
     findings: &[Finding],
     previous: Option<&Run>,
     folder: &RunFolder,
-    context: &Context,
+    context: &mut Context,
 ) -> anyhow::Result<Status> {
     let (report, page) =
         (Report::new(run, findings, &context.known_issues()?, previous), folder.path().join("report.html"));
     report.write(folder)?;
-    let (word, status) = match report.verdict {
-        Standing::Green => ("green", Status::Clean),
-        Standing::Red => ("red", Status::Finding),
-        Standing::Incomplete => ("incomplete", Status::BadInput),
-    };
-    let record = json!({"verdict": report.verdict, "message": report.headline, "file": page.display().to_string()});
-    context.print(&record, format_args!("{word}: {}. See {}\n", report.headline, page.display()))?;
-    Ok(status)
+    let RunVerdict { verdict, headline, .. } = &report.outcome;
+    let record = json!({"verdict": verdict, "message": headline, "file": page.display().to_string()});
+    context.print(&record, format_args!("{verdict}: {headline}. See {}\n", page.display()))?;
+    Ok(conclude(run, findings, context))
+}
+
+/// Makes a run's account the command's, and gives the status that goes with its verdict.
+pub fn conclude(run: &Run, findings: &[Finding], context: &mut Context) -> Status {
+    context.account = run.account(findings);
+    match run.verdict(findings).verdict {
+        Standing::Green => Status::Clean,
+        Standing::Red => Status::Finding,
+        Standing::Incomplete => Status::Unjudged,
+    }
 }

@@ -1,15 +1,17 @@
 //! `lockstep sweep`.
 
 use super::fuzz::duration;
+use super::keeper::select;
 use super::{Context, Status};
+use crate::deadline::Deadline;
 use crate::ledger::Ledger;
 use crate::sweep::{Conformance, Row, Table};
 use globset::{Glob, GlobSet};
 use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
 use lockstep_interp::Verdict;
-use lockstep_reports::{RunFolder, Shard, table};
-use lockstep_targets::Sessions;
+use lockstep_reports::{Record, RunFolder, Shard, in_short, percentage, table, unexamined};
+use lockstep_targets::{Sessions, stop};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -36,12 +38,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Status> {
+    let deadline = Deadline::after(Instant::now(), arguments.time);
     let (known, selection, folder) =
-        (context.known_issues()?, context.select(&[])?, RunFolder::create(&arguments.out)?);
+        (context.known_issues()?, select(context, deadline)?, RunFolder::create(&arguments.out)?);
     let sweep = Conformance {
         targets: &selection.ready,
         seed: arguments.seed,
-        deadline: arguments.time.and_then(|time| Instant::now().checked_add(time)),
+        deadline,
         shard: arguments.shard,
         ops: GlobSet::new(&arguments.ops)?,
         types: GlobSet::new(&arguments.types)?,
@@ -57,22 +60,41 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
     });
     progress.finish_and_clear();
 
-    let (result, path) = (result?, arguments.out.join("sweep.json"));
+    let (mut result, path) = (result?, arguments.out.join("sweep.json"));
+    result.rows.iter().for_each(|row| row.enter(&mut context.account));
+    context.account.credit_findings(&ledger.findings);
+    let cause =
+        if result.complete { "it has none of the ops and types asked for" } else { "it gave no result in time" };
+    selection.ready.iter().for_each(|entry| context.account.excuse(&entry.label, cause));
+    result.incomplete = shortfalls(&result, context);
     ledger.findings.iter().try_for_each(|finding| folder.write_finding(finding))?;
     folder.write("sweep.json", &(serde_json::to_string(&result)? + "\n"))?;
     let new = ledger.findings.iter().filter(|finding| finding.is_new()).count();
     let old = ledger.findings.iter().filter(|finding| finding.known).count();
-    let end = if result.complete { "" } else { " Time ran out before the last row." };
+    let end = if result.complete || stop::is_interrupted() { "" } else { " Time ran out before the last row." };
     context.say(format_args!(
-        "\n{}\n{new} new and {old} known findings. The rows are in {}.{end}\n",
+        "\n{}\n{}: {new} new and {old} known findings. The rows are in {}.{end}\n",
         totals(&result),
+        Row::elements(&result.rows),
         path.display()
     ))?;
-    Ok(match result.rows.iter().any(|row| row.checks > 0) {
+    if !result.incomplete.is_empty() {
+        let reasons = in_short(&result.incomplete);
+        context.print(&Record::new("incomplete").saying(&reasons), format_args!("incomplete: {reasons}\n"))?;
+    }
+    Ok(match result.incomplete.is_empty() {
         _ if new > 0 => Status::Finding,
-        false if old == 0 => Status::Unchecked,
-        _ => Status::Clean,
+        true => Status::Clean,
+        false => Status::Unjudged,
     })
+}
+
+fn shortfalls(result: &Table, context: &Context) -> Vec<String> {
+    let gaps = context.account.gaps();
+    let interrupted = stop::is_interrupted().then(|| "the sweep was interrupted".into());
+    let idle = (gaps.is_empty() && context.account.is_empty()).then(|| "nothing was checked".into());
+    let unexamined = unexamined(result.unexamined.values().sum(), result.unexamined.keys());
+    interrupted.into_iter().chain(gaps).chain(idle).chain(unexamined).collect()
 }
 
 /// Only the rows with a finding are shown to people.
@@ -88,11 +110,18 @@ fn line(Row { op, ty, target, verdict, worst_ulps, findings, .. }: &Row) -> Stri
 /// For each target, how many rows came out in each way.
 fn totals(result: &Table) -> String {
     let kinds = [Verdict::Agree, Verdict::Legal, Verdict::Unspecified, Verdict::Unsupported];
-    let heading = ["target".into()].into_iter().chain(kinds.map(|kind| kind.to_string())).chain(["findings".into()]);
+    let heading = ["target".into()]
+        .into_iter()
+        .chain(kinds.map(|kind| kind.to_string()))
+        .chain(["findings", "judged"].map(String::from));
     let line = |(target, rows): (&String, Vec<&Row>)| {
         let counts = kinds.map(|kind| rows.iter().filter(|row| row.verdict == kind).count());
         let counts = counts.into_iter().chain([rows.len() - counts.iter().sum::<usize>()]);
-        [target.clone()].into_iter().chain(counts.map(|count| count.to_string())).collect()
+        [target.clone()]
+            .into_iter()
+            .chain(counts.map(|count| count.to_string()))
+            .chain([percentage(Row::elements(rows))])
+            .collect()
     };
     let targets =
         result.rows.iter().into_group_map_by(|row| &row.target).into_iter().sorted_by_key(|(target, _)| *target);

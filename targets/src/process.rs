@@ -1,12 +1,15 @@
 //! Child processes that may crash or hang, and never outlive Lockstep.
 
 use crate::Failure;
+use crate::stop::{self, Stopped};
 use anyhow::Context;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, set_parent_process_death_signal, setrlimit};
+use rustix::process::{WaitId, WaitIdOptions, waitid};
 use std::fs::File;
-use std::io::{Read, Seek, Write};
+use std::io::{ErrorKind, Read, Seek, Write};
+use std::os::fd::AsFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
@@ -14,9 +17,17 @@ use std::time::{Duration, Instant};
 /// Hangs are measured in CPU time, so that a busy machine raises no alarm. This catches a child that sleeps instead.
 const WALL_LIMIT: Duration = Duration::from_secs(900);
 
+/// A child that is stopped after it has been silent for this part of its limit, and for this long, may have been hanging.
+const OVERDUE_PARTS: u32 = 4;
+const MIN_OVERDUE: Duration = Duration::from_secs(5);
+
+/// What a child did, unless the wait for it was stopped. After that it is of no more use.
+pub type Answer<T> = Result<Result<T, Failure>, Stopped>;
+
 /// A child that is spoken to through its standard input and output.
 pub struct Process {
     child: Child,
+    is_ended: bool,
     /// Its standard error.
     errors: File,
     /// Tells the line that explains a crash from the child's other noise.
@@ -25,6 +36,7 @@ pub struct Process {
 
 impl Process {
     pub fn spawn(command: &mut Command) -> anyhow::Result<Process> {
+        stop::check()?;
         // In a group of its own, the child does not get the terminal's Ctrl-C, which would look like a crash.
         command.process_group(0);
         let errors = File::from(memfd_create("lockstep-errors", MemfdFlags::CLOEXEC)?);
@@ -37,54 +49,83 @@ impl Process {
             });
         }
         let child = command.spawn().with_context(|| format!("cannot start {}", command.get_program().display()))?;
-        Ok(Process { child, errors, is_cause: |line| !line.is_empty() })
+        rustix::io::ioctl_fionbio(child.stdin.as_ref().expect("standard input is a pipe"), true)?;
+        Ok(Process { child, is_ended: false, errors, is_cause: |line| !line.is_empty() })
     }
 
-    pub fn send(&mut self, bytes: &[u8]) -> Result<(), Failure> {
-        let input = self.child.stdin.as_mut().expect("standard input is a pipe");
-        input.write_all(bytes).map_err(|_| self.crash())
+    /// Sends a request, and receives `length` bytes of the answer.
+    pub fn exchange(&mut self, request: &[u8], length: usize, cpu_limit: Duration) -> Answer<Vec<u8>> {
+        match self.send(request, cpu_limit)? {
+            Ok(()) => self.receive(length, cpu_limit),
+            Err(failure) => Ok(Err(failure)),
+        }
+    }
+
+    /// Writes all the bytes, unless the child dies or computes for `cpu_limit` without reading.
+    pub fn send(&mut self, mut bytes: &[u8], cpu_limit: Duration) -> Answer<()> {
+        while !bytes.is_empty() {
+            match self.child.stdin.as_mut().expect("standard input is a pipe").write(bytes) {
+                Ok(count) => bytes = &bytes[count..],
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                    if let Err(failure) = self.wait(cpu_limit, |child| is_ready(&child.stdin, PollFlags::OUT))? {
+                        return Ok(Err(failure));
+                    }
+                }
+                Err(_) => return self.crash(cpu_limit),
+            }
+        }
+        Ok(Ok(()))
     }
 
     /// Reads exactly `length` bytes, unless the child dies or computes for `cpu_limit` without writing.
-    pub fn receive(&mut self, length: usize, cpu_limit: Duration) -> Result<Vec<u8>, Failure> {
+    pub fn receive(&mut self, length: usize, cpu_limit: Duration) -> Answer<Vec<u8>> {
         let (mut bytes, mut filled) = (vec![0; length], 0);
         while filled < length {
             match self.read(&mut bytes[filled..], cpu_limit)? {
-                0 => return Err(self.crash()),
-                count => filled += count,
+                Ok(0) => return self.crash(cpu_limit),
+                Ok(count) => filled += count,
+                Err(failure) => return Ok(Err(failure)),
             }
         }
-        Ok(bytes)
+        Ok(Ok(bytes))
     }
 
     /// Waits for a child that takes no input. Gives how it ended, and all that it printed.
     pub fn finish(mut self, cpu_limit: Duration) -> anyhow::Result<Result<(ExitStatus, String), Failure>> {
         let (mut output, mut buffer) = (Vec::new(), [0; 4096]);
         loop {
-            match self.read(&mut buffer, cpu_limit) {
-                Ok(0) => {
-                    return Ok(Ok((
-                        self.child.wait()?,
-                        String::from_utf8_lossy(&output).into_owned() + &self.errors(),
-                    )));
-                }
+            match self.read(&mut buffer, cpu_limit)? {
+                Ok(0) => break,
                 Ok(count) => output.extend(&buffer[..count]),
                 Err(failure) => return Ok(Err(failure)),
             }
         }
+        Ok(match self.wait(cpu_limit, has_ended)? {
+            Ok(()) => Ok((self.end()?, String::from_utf8_lossy(&output).into_owned() + &self.errors())),
+            Err(failure) => Err(failure),
+        })
     }
 
-    fn read(&mut self, buffer: &mut [u8], cpu_limit: Duration) -> Result<usize, Failure> {
-        let (id, output) = (self.child.id(), self.child.stdout.as_mut().expect("standard output is a pipe"));
+    fn read(&mut self, buffer: &mut [u8], cpu_limit: Duration) -> Answer<usize> {
+        let ready = self.wait(cpu_limit, |child| is_ready(&child.stdout, PollFlags::IN))?;
+        Ok(ready.map(|()| self.child.stdout.as_mut().expect("standard output is a pipe").read(buffer).unwrap_or(0)))
+    }
+
+    /// Waits for something that `has_come` gives a moment to happen.
+    fn wait(&self, cpu_limit: Duration, has_come: impl Fn(&Child) -> bool) -> Answer<()> {
         let (started, mut cpu_at_start) = (Instant::now(), None);
-        let tick = Timespec { tv_sec: 0, tv_nsec: 200_000_000 };
-        while poll(&mut [PollFd::new(output, PollFlags::IN)], Some(&tick)).unwrap_or(0) == 0 {
-            let cpu = cpu_time(id).unwrap_or_default();
+        loop {
+            let is_overdue = || started.elapsed() > (cpu_limit / OVERDUE_PARTS).max(MIN_OVERDUE);
+            stop::check().inspect_err(|_| _ = is_overdue().then(stop::count_hang))?;
+            if has_come(&self.child) {
+                return Ok(Ok(()));
+            }
+            let cpu = cpu_time(self.child.id()).unwrap_or_default();
             if cpu.saturating_sub(*cpu_at_start.get_or_insert(cpu)) > cpu_limit || started.elapsed() > WALL_LIMIT {
-                return Err(Failure::Timeout);
+                stop::count_hang();
+                return Ok(Err(Failure::Timeout));
             }
         }
-        Ok(output.read(buffer).unwrap_or(0))
     }
 
     /// What the child has written to its standard error.
@@ -94,11 +135,19 @@ impl Process {
         String::from_utf8_lossy(&bytes).into()
     }
 
-    fn crash(&mut self) -> Failure {
-        match self.child.wait() {
-            Ok(status) => self.explain(status),
-            Err(error) => Failure::Crash(error.to_string()),
+    fn crash<T>(&mut self, cpu_limit: Duration) -> Answer<T> {
+        Ok(self.wait(cpu_limit, has_ended)?.and_then(|()| match self.end() {
+            Ok(status) => Err(self.explain(status)),
+            Err(error) => Err(Failure::Crash(error.to_string())),
+        }))
+    }
+
+    /// Kills what is left of the child's group. Until the child has been waited for, no other group can have its ID.
+    fn end(&mut self) -> std::io::Result<ExitStatus> {
+        if !std::mem::replace(&mut self.is_ended, true) {
+            _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
         }
+        self.child.wait()
     }
 
     /// Why the child, or a process that shares its standard error, ended in this way.
@@ -121,11 +170,23 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        if let Ok(None) = self.child.try_wait() {
-            _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-            _ = self.child.wait();
-        }
+        _ = self.end();
     }
+}
+
+fn is_ready(pipe: &Option<impl AsFd>, event: PollFlags) -> bool {
+    let tick = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
+    poll(&mut [PollFd::new(pipe.as_ref().expect("it is a pipe"), event)], Some(&tick)).unwrap_or(0) > 0
+}
+
+/// A child that has closed its pipes is nearly always about to end.
+fn has_ended(child: &Child) -> bool {
+    let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    let is_running = matches!(waitid(WaitId::Pid(Pid::from_child(child)), options), Ok(None));
+    if is_running {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    !is_running
 }
 
 /// User and system time, which Linux reports in hundredths of a second.

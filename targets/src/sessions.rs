@@ -1,7 +1,7 @@
 //! The running targets of one thread.
 
 use crate::worker::Worker;
-use crate::{Execution, Job, Session, Target};
+use crate::{Execution, Job, Session, Target, stop};
 use rustc_hash::FxHashMap;
 use std::path::PathBuf;
 
@@ -33,8 +33,9 @@ impl Sessions {
         Sessions::new(&self.isolation)
     }
 
-    /// Compiles and runs each job on a target.
+    /// Compiles and runs each job on a target. The error is [`Stopped`](stop::Stopped) if that is cut short.
     pub fn run(&mut self, target: &dyn Target, jobs: &[Job]) -> anyhow::Result<Vec<Execution>> {
+        stop::check()?;
         if let Some(worker) = self.worker.as_mut().filter(|_| target.compiler().is_linked_in) {
             return worker.run(target.name(), jobs);
         }

@@ -59,10 +59,10 @@ impl Worker {
         let cases = postcard::to_extend(&cases, Vec::with_capacity(self.sent.len()))?;
         let is_new = std::mem::replace(&mut self.sent, cases) != self.sent;
         let (modes, cases) = (jobs.iter().map(|job| job.mode).collect_vec(), if is_new { &self.sent[..] } else { &[] });
-        let response = process.send(&frame(&(target, modes), cases)?).and_then(|()| {
-            let length = wire::read_number(&process.receive(LENGTH_SIZE, CPU_LIMIT)?);
-            process.receive(length as usize, CPU_LIMIT)
-        });
+        let response = match process.exchange(&frame(&(target, modes), cases)?, LENGTH_SIZE, CPU_LIMIT)? {
+            Ok(length) => process.receive(wire::read_number(&length) as usize, CPU_LIMIT)?,
+            failure => failure,
+        };
         let Ok(response) = response else { return Ok(response.map(|_| Vec::new())) };
         self.process = Some(process);
         let Response { executions, under_test, overhead } = postcard::from_bytes(&response)?;

@@ -4,37 +4,27 @@ mod bits;
 mod matrix;
 mod render;
 
-use crate::{Finding, Gate, KnownIssues, RUN_FORMAT, Refutation, Run, Shard, Summary};
+use crate::{Finding, Gate, KnownIssues, RUN_FORMAT, Run, RunVerdict, Shard, Summary, SweepRow, TargetSummary};
 use itertools::Itertools;
-use lockstep_interp::Verdict;
+use lockstep_interp::{Share, Verdict};
 use matrix::Matrix;
 use serde::Serialize;
 use std::collections::BTreeMap;
-
-/// What a run comes to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Standing {
-    /// Something was checked, and nothing is new.
-    Green,
-    /// There is a new cause, or a known issue no longer fails.
-    Red,
-    /// Nothing is new, but the run did not finish or checked nothing.
-    Incomplete,
-}
 
 /// The report on one run.
 #[derive(Serialize)]
 pub struct Report {
     version: u32,
     /// The verdict.
-    pub verdict: Standing,
-    /// The reason for it, in one line.
-    pub headline: String,
+    #[serde(flatten)]
+    pub outcome: RunVerdict,
     shard: Shard,
     summary: Summary,
-    /// The IDs of the new findings, and of the newly refuted rules on which none of them is blamed.
-    new_causes: Vec<String>,
+    /// How many elements were judged, in generated programs and in the sweep.
+    elements: Share,
+    sweep_elements: Share,
+    /// The targets on which generated programs were judged, and that show nothing new.
+    clean_targets: Vec<String>,
     findings: Vec<Finding>,
     /// The entry of each known finding, by its ID.
     reasons: BTreeMap<String, Reason>,
@@ -68,47 +58,26 @@ impl Report {
     pub fn new(run: &Run, findings: &[Finding], known: &KnownIssues, previous: Option<&Run>) -> Report {
         let mut gate = run.gate.clone().unwrap_or_default();
         gate.unchecked = unchecked(run, &gate);
-        let new = findings.iter().filter(|finding| finding.is_new());
-        let is_own_cause = |rule: &&Refutation| !rule.known && !new.clone().any(|finding| rule.explains(finding));
-        let refuted = gate.refutations.iter().filter(is_own_cause).dedup_by(|a, b| a.rule.is_beside(&b.rule));
-        let new_causes = new.clone().map(|it| it.id.clone()).chain(refuted.map(|it| it.id.clone())).collect_vec();
-        let (verdict, headline) = judge(run, findings, new_causes.len());
+        let is_clean = |totals: &&TargetSummary| {
+            let fails = findings.iter().any(|finding| finding.is_new() && finding.failing.contains(&totals.target));
+            totals.elements().judged > 0 && totals.unexamined == 0 && !fails
+        };
         let is_found = |issue: &&crate::Issue| findings.iter().any(|it| it.known && it.id == issue.id);
         let reason = |it: &crate::Issue| (it.id.clone(), Reason { reason: it.reason.clone(), link: it.link.clone() });
         Report {
             version: RUN_FORMAT,
-            verdict,
-            headline,
+            outcome: run.verdict(findings),
             shard: run.shard,
             summary: run.summary.clone(),
-            new_causes,
+            elements: run.summary.elements(),
+            sweep_elements: SweepRow::elements(&gate.sweep),
+            clean_targets: run.summary.targets.iter().filter(is_clean).map(|it| it.target.clone()).collect(),
             findings: findings.iter().cloned().sorted_by_key(|it| (it.known, it.flaky)).collect(),
             reasons: known.issues.iter().filter(is_found).map(reason).collect(),
             matrix: Matrix::new(run, findings),
             changes: previous.map(|previous| Changes::between(previous, run)),
             gate,
         }
-    }
-}
-
-fn judge(run: &Run, findings: &[Finding], new: usize) -> (Standing, String) {
-    let count = |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
-    let fixed = run.gate.as_ref().map_or(0, |gate| gate.fixed.len());
-    let has_checked = |gate: &Gate| {
-        !gate.rules.is_empty()
-            || gate.sweep.iter().any(|row| row.checks > 0)
-            || gate.replayed.iter().any(|case| case.message.is_none())
-    };
-    let reasons = [(new, count(new, "new cause")), (fixed, count(fixed, "known issue") + " no longer failing")];
-    let reasons = reasons.into_iter().filter(|(count, _)| *count > 0).map(|(_, reason)| reason).join(", and ");
-    if !reasons.is_empty() {
-        (Standing::Red, reasons)
-    } else if run.progress.is_some() {
-        (Standing::Incomplete, "the run did not finish".into())
-    } else if run.summary.checks == 0 && findings.is_empty() && !run.gate.as_ref().is_some_and(has_checked) {
-        (Standing::Incomplete, "nothing was checked".into())
-    } else {
-        (Standing::Green, format!("nothing new, and {}", count(run.summary.known_findings.len(), "known finding")))
     }
 }
 
@@ -120,14 +89,15 @@ fn unchecked(run: &Run, gate: &Gate) -> Vec<String> {
     let cases =
         gate.replayed.iter().filter_map(|it| Some(format!("{} on {}: {}", it.file, it.target, it.message.as_ref()?)));
     notes.extend(cases);
+    let obstacle = |it: &TargetSummary| Some(format!("generated programs on {}: {}", it.target, it.obstacle.as_ref()?));
+    notes.extend(summary.targets.iter().filter_map(obstacle));
     let idle = summary.targets.iter().filter(|it| it.programs.is_empty()).map(|it| &it.target).join(", ");
     let unsupported: u64 = summary.targets.iter().map(|it| it.count(|verdict| verdict == Verdict::Unsupported)).sum();
     let unspecified: u64 = summary.targets.iter().map(|it| it.checks.unspecified).sum();
     let counted = [
         (!idle.is_empty(), format!("no generated program reached {idle}")),
         (unsupported > 0, format!("{unsupported} generated programs that a target does not support")),
-        (unspecified > 0, format!("{unspecified} results that the contract leaves open")),
-        (summary.unexamined > 0, format!("{} failures that were not reduced", summary.unexamined)),
+        (unspecified > 0, format!("{unspecified} results that could not be judged")),
         (run.shard.count > 1, format!("the other shards: this is only {}", run.shard)),
         (run.progress.is_some(), "the rest of the run, which did not finish".into()),
     ];

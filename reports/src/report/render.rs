@@ -47,7 +47,9 @@ impl Report {
             let bits = finding.evidence.difference.as_ref().map(bits::differing).unwrap_or_default();
             details.push(context!(bug_report, bits, text => finding.to_string(), ..Value::from_serialize(finding)));
         }
-        let all = context!(findings => details, plots => self.plots(), ..Value::from_serialize(self));
+        let (judged, sweep_judged) = (self.elements.to_string(), self.sweep_elements.to_string());
+        let all =
+            context!(judged, sweep_judged, findings => details, plots => self.plots(), ..Value::from_serialize(self));
         for name in ["report.html", "junit.xml", "summary.md"] {
             // XML has no way to write most control characters.
             let is_unwritable = |c: char| c.is_control() && !"\n\t".contains(c) || matches!(c, '\u{fffe}' | '\u{ffff}');

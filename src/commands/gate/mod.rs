@@ -1,25 +1,27 @@
 //! `lockstep gate`.
 
+mod earlier;
 mod replay;
 mod rules;
 
-use super::keeper::Keeper;
+use super::keeper::{Keeper, Part, select};
 use super::report::{Previous, publish};
 use super::{Context, Status, fuzz};
 use crate::books::{Books, Stage};
+use crate::deadline::Deadline;
 use crate::selection::Selection;
 use crate::sweep::Conformance;
 use anyhow::bail;
 use lockstep_reports::{Gate, KnownIssues};
-use lockstep_targets::Sessions;
 use lockstep_targets::catalog::Entry;
+use lockstep_targets::{Sessions, stop};
 use std::time::Instant;
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {
     #[command(flatten)]
-    run: fuzz::Arguments,
+    pub run: fuzz::Arguments,
     #[command(flatten)]
     previous: Previous,
 }
@@ -34,7 +36,9 @@ struct Work<'a> {
 }
 
 pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Status> {
-    let (known, selection, previous) = (context.known_issues()?, context.select(&[])?, arguments.previous.read()?);
+    let (started, time) = (Instant::now(), arguments.run.time(context.configuration.gate.time));
+    let (known, previous) = (context.known_issues()?, arguments.previous.read()?);
+    let selection = select(context, Deadline::after(started, time))?;
     if !context.patterns(&[]).is_empty() {
         require_every_architecture(&selection)?;
     }
@@ -42,29 +46,14 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
     let run = fuzz::Arguments { jobs: arguments.run.jobs.or(settings.jobs), ..arguments.run.clone() };
     let checks = (settings.rules, settings.coverage, settings.sweep, context.forbidden.names());
     let digest = format!("gate {checks:?} {:?}", context.known_rules()?);
-    let (keeper, books) = Keeper::open(&run, settings.time, &digest, &selection, &known)?;
+    let (keeper, books) = Keeper::open(&run, (started, time), &digest, &selection, &known, context)?;
     let mut work = Work { context, targets: &selection.ready, known: &known, keeper, books };
+    work.stages(&corpus)?;
 
-    for stage in [Stage::Rules, Stage::Replay, Stage::Sweep].into_iter().skip(work.gate().stages) {
-        work.announce()?;
-        work.keeper.save(&work.books)?;
-        work.keeper.progress.set_message(format!("{stage:?}").to_lowercase());
-        match stage {
-            Stage::Rules => rules::check(&mut work)?,
-            Stage::Replay => replay::replay(&mut work, &corpus)?,
-            _ => work.sweep()?,
-        }
-        if work.keeper.is_interrupted() {
-            bail!("interrupted; the same command goes on from the start of this stage");
-        }
-        work.gate().stages += 1;
-        work.gate().sort();
-    }
     let Work { context, mut keeper, mut books, .. } = work;
-    keeper.fuzz(&mut books, &selection.ready, &known, context)?;
-    let run = keeper.close(&mut books)?;
+    let (run, findings) = keeper.close(&mut books)?;
     fuzz::report_totals(&run.summary, context)?;
-    publish(&run, &books.ledger.findings, previous.as_ref().or(keeper.previous.as_ref()), &keeper.folder, context)
+    publish(&run, findings, previous.as_ref().or(keeper.previous.as_ref()), &keeper.folder, context)
 }
 
 /// A pattern such as `go/*` may name feature levels that no emulator has. Those are reported as not checked, but a whole
@@ -79,6 +68,55 @@ fn require_every_architecture(selection: &Selection) -> anyhow::Result<()> {
 }
 
 impl Work<'_> {
+    fn stages(&mut self, corpus: &replay::Corpus) -> anyhow::Result<()> {
+        self.gate();
+        self.announce()?;
+        self.keeper.save(&self.books)?;
+        // Against the clock, what the verdict needs most comes first. Otherwise earlier findings come last, so that a run
+        // which makes one again is the same as in an empty folder.
+        if self.keeper.deadline.end().is_some() {
+            earlier::replay(self)?;
+            self.fuzz(Part::Opening)?;
+        }
+        for stage in [Stage::Rules, Stage::Replay, Stage::Sweep].into_iter().skip(self.gate().stages) {
+            self.keeper.save(&self.books)?;
+            self.keeper.progress.set_message(format!("{stage:?}").to_lowercase());
+            match stage {
+                _ if stop::is_interrupted() => return Ok(()),
+                Stage::Rules => rules::check(self)?,
+                Stage::Replay => replay::replay(self, corpus)?,
+                _ => self.sweep()?,
+            }
+            self.announce()?;
+            self.gate().stages += 1;
+            self.gate().sort();
+        }
+        self.fuzz(Part::Rest)?;
+        earlier::replay(self)?;
+        self.gate().sort();
+        Ok(())
+    }
+
+    fn fuzz(&mut self, part: Part) -> anyhow::Result<()> {
+        self.keeper.fuzz(&mut self.books, self.targets, self.known, part, self.context)
+    }
+
+    /// Does work that a green verdict needs. It may use all the time there is, and is listed as `what` if that is too little.
+    fn require<T>(
+        &mut self,
+        what: &str,
+        work: impl FnOnce(&mut Self) -> anyhow::Result<T>,
+    ) -> anyhow::Result<Option<T>> {
+        let done = stop::attempt(self.keeper.deadline.for_reducing(), || {
+            stop::check()?;
+            work(self)
+        })?;
+        if done.is_none() && !stop::is_interrupted() {
+            self.gate().undone.push(format!("time ran out for {what}; raise --time"));
+        }
+        Ok(done)
+    }
+
     fn gate(&mut self) -> &mut Gate {
         self.books.run.gate.get_or_insert_default()
     }
@@ -93,22 +131,21 @@ impl Work<'_> {
             self.gate().unchecked.push("the conformance sweep: `sweep` is false".into());
             return Ok(());
         }
-        let (now, shard) = (Instant::now(), self.books.run.shard);
         let sweep = Conformance {
             targets: self.targets,
             seed: self.books.run.plan.seed,
-            deadline: self.keeper.deadline.map(|deadline| now + deadline.saturating_duration_since(now) / 2),
-            shard,
+            deadline: self.keeper.deadline.half(),
+            shard: self.books.run.shard,
             ops: Default::default(),
             types: Default::default(),
         };
         self.books.ledger.place = Stage::Sweep.at(0);
         let mut sessions = Sessions::new(&self.context.isolation);
         let table = sweep.run(&mut sessions, &mut self.books.ledger, &mut |_, ledger| {
-            anyhow::ensure!(!self.keeper.is_interrupted(), "interrupted; the same command goes on from the sweep");
             self.keeper.announce(&ledger.findings, self.context)
         })?;
         self.gate().unchecked.extend((!table.complete).then(|| "the rest of the sweep: its time ran out".into()));
+        table.unexamined.iter().for_each(|(target, &count)| self.books.run.summary.leave_unexamined(target, count));
         self.gate().sweep = table.rows;
         Ok(())
     }

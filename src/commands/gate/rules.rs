@@ -11,6 +11,8 @@ use itertools::Itertools;
 use lockstep_interp::{MAX_STEPS, Trial};
 use lockstep_reports::{BlamedRule, Refutation, RuleCounts};
 use lockstep_rules::{Arch, Checker, KnownIssues, Report, Rule, Solver, Verdict};
+use lockstep_targets::stop;
+use rayon::prelude::*;
 use std::time::Duration;
 
 const SOLVER_LIMIT: Duration = Duration::from_secs(2);
@@ -34,7 +36,8 @@ pub fn check(work: &mut Work) -> anyhow::Result<()> {
     for (arch, number) in back_ends.zip(0..).filter(|(_, number)| shard.takes(*number)) {
         let own = subjects.iter().filter(|subject| arch == Arch::Generic || subject.arch == arch);
         work.books.ledger.place = Stage::Rules.at(number);
-        check_back_end(work, arch, &own.cloned().collect_vec(), solver.as_ref(), &known)?;
+        let check = |work: &mut Work| check_back_end(work, arch, &own.cloned().collect_vec(), solver.as_ref(), &known);
+        work.require(&format!("the rules of {arch}"), check)?;
     }
     Ok(())
 }
@@ -49,7 +52,12 @@ fn check_back_end(
     let tree = &subjects[0].tree;
     let (rules, checker) = (tree.own_rules(arch)?, solver.into_iter().fold(Checker::new(tree), Checker::proving));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(work.keeper.jobs).stack_size(STACK_SIZE).build()?;
-    let reports = pool.install(|| checker.check_all(rules, |_| {}))?;
+    let deadline = work.keeper.deadline;
+    let judge = |rule| {
+        stop::within(deadline.for_reducing(), stop::check)?;
+        anyhow::Ok(checker.check(rule)?)
+    };
+    let reports: Vec<_> = pool.install(|| rules.par_iter().with_max_len(8).map(judge).collect::<Result<_, _>>())?;
     // A few targets between them meet the settings that the rules ask for.
     let is_telling = |subject: &&Subject| target_names(arch).contains(&subject.entry.target.name());
     let telling = subjects.iter().filter(is_telling).cloned().collect_vec();
@@ -60,7 +68,9 @@ fn check_back_end(
         _ => None,
     });
     let new = refuted.clone().filter(|(report, _)| known.find(report).is_none()).map(|(_, new)| new).collect_vec();
-    let mut reaches = if new.is_empty() { Vec::new() } else { confirm(telling, &new)? }.into_iter();
+    let reaches = if new.is_empty() { None } else { stop::attempt(deadline.half().end(), || confirm(telling, &new))? };
+    let untried = || vec![Reach::Unchecked { reason: "it was stopped".into() }; new.len()];
+    let mut reaches = reaches.unwrap_or_else(untried).into_iter();
     for (report, (_, counterexample)) in refuted {
         let issue = known.find(report);
         let reach = if issue.is_none() { reaches.next() } else { None };
@@ -78,12 +88,16 @@ fn check_back_end(
         };
         if let Some(reach) = reach {
             announce(work, report, &refutation, &reach)?;
-            file(work, reach, subjects)?;
+            // The refutation fails the gate with or without its finding.
+            stop::attempt(None, || file(work, reach, subjects))?;
         }
         work.gate().refutations.push(refutation);
     }
     let verdicts = reports.iter().map(|report| report.verdict.name().to_owned()).counts().into_iter().collect();
-    let fired = work.context.configuration.gate.coverage.then(|| fired(rules, telling)).transpose()?;
+    let measure = || stop::attempt(deadline.half().half().end(), || fired(rules, telling));
+    let fired = work.context.configuration.gate.coverage.then(measure).transpose()?;
+    work.gate().unchecked.extend((fired == Some(None)).then(|| format!("which rules of {arch} fire: time ran out")));
+    let fired = fired.flatten();
     work.gate().rules.insert(arch.to_string(), RuleCounts { verdicts, fired });
     Ok(())
 }

@@ -67,7 +67,7 @@ impl Runner {
                 Process::spawn(&mut self.launcher.command(path.as_ref()))?
             }
         };
-        let response = process.send(&request).and_then(|()| process.receive(inputs.rows * result_size, CPU_LIMIT));
+        let response = process.exchange(&request, inputs.rows * result_size, CPU_LIMIT)?;
         self.process = response.is_ok().then_some(process);
         Ok(response)
     }

@@ -217,7 +217,7 @@ impl Running {
             .flat_map(|word| (word as u64).to_le_bytes())
             .collect();
         wire::write_inputs(job.inputs, &mut request);
-        let response = process.send(&self.reordered(request)).and_then(|()| process.receive(rows * result_size, limit));
+        let response = process.exchange(&self.reordered(request), rows * result_size, limit)?;
         *running = response.is_ok().then_some(process);
         let trap = |status: u64| {
             PANICS.get(status as usize - 1).map(|(_, trap)| *trap).ok_or(Failure::Crash("an unexpected panic".into()))
@@ -231,7 +231,7 @@ impl Running {
         let settings = [("GODEBUG", "asyncpreemptoff=1"), ("GOMAXPROCS", "1"), ("GOGC", "off")];
         let mut process = Process::spawn(self.launcher.command(&folder.join("main")).envs(settings))?;
         let limit = if self.variant.arch == "wasm" { LONG_RUN_LIMIT } else { RUN_LIMIT };
-        Ok(process.receive(GREETING.len(), limit).and_then(|greeting| match greeting == GREETING {
+        Ok(process.receive(GREETING.len(), limit)?.and_then(|greeting| match greeting == GREETING {
             true => Ok(process),
             false => Err(Failure::Crash(format!("it printed {:?} as it started", String::from_utf8_lossy(&greeting)))),
         }))

@@ -2,9 +2,10 @@
 
 use super::complaint::{self, Complaint};
 use super::python::Stage;
-use crate::process::Process;
+use crate::process::{Answer, Process};
+use crate::stop::{self, Stopped};
 use crate::{Failure, meter, wire};
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 use rustc_hash::FxHashMap;
 use rustix::process::Signal;
 use serde::de::DeserializeOwned;
@@ -43,6 +44,8 @@ pub struct Worker {
     uses: usize,
     /// Whether it can take no more requests. The loss of only the forked process is not that.
     is_broken: bool,
+    /// Whether a wait for it was stopped, so that what came of the work in hand means nothing.
+    is_stopped: bool,
     /// The size of the largest request of the work in hand. Some compilers put off their work until the first call.
     largest: usize,
 }
@@ -72,6 +75,7 @@ impl Stage {
         mut work: impl FnMut(&mut Worker) -> Result<T, Stop>,
     ) -> anyhow::Result<Result<T, Stop>> {
         loop {
+            stop::check()?;
             let mut worker = IDLE.with_borrow_mut(|idle| idle.remove(&self.key())).map_or_else(|| self.spawn(), Ok)?;
             if worker.uses >= LIFETIME {
                 worker.renew();
@@ -79,6 +83,7 @@ impl Stage {
             let is_used = worker.uses > 0;
             (worker.uses, worker.largest) = (worker.uses + 1, 0);
             let outcome = work(&mut worker);
+            ensure!(!worker.is_stopped, Stopped);
             if !worker.is_broken && !matches!(outcome, Err(Stop::Garbled(_))) {
                 IDLE.with_borrow_mut(|idle| idle.insert(self.key(), worker));
             }
@@ -114,7 +119,7 @@ impl Stage {
         // What comes before the greeting was printed as Python started.
         let mut seen = Vec::new();
         while !seen.ends_with(GREETING) {
-            let byte = process.receive(1, START_LIMIT).map_err(|failure| {
+            let byte = process.receive(1, START_LIMIT)?.map_err(|failure| {
                 anyhow!("{}", process.errors().lines().last().map_or(failure.to_string(), String::from))
             });
             seen.extend(
@@ -122,7 +127,7 @@ impl Stage {
             );
         }
         let limit = if self.is_emulated { EMULATED_CPU_LIMIT } else { CPU_LIMIT };
-        Ok(Worker { process, limit, role: self.driver.role, uses: 0, is_broken: false, largest: 0 })
+        Ok(Worker { process, limit, role: self.driver.role, uses: 0, is_broken: false, is_stopped: false, largest: 0 })
     }
 }
 
@@ -133,6 +138,8 @@ impl Worker {
         self.largest = self.largest.max(arguments.len());
         let limit = self.limit * (1 + self.largest / BYTES_PER_LIMIT) as u32;
         let reply = self.exchange(format!("[{}, \"{name}\", {arguments}]", limit.as_secs()).as_bytes());
+        self.is_stopped |= reply.is_err();
+        let reply = reply.unwrap_or(Err(Failure::Timeout));
         self.is_broken = reply.is_err();
         let failure = match reply.map(|reply| serde_json::from_slice(&reply)) {
             Ok(Ok(Reply::Ok(answer))) => return Ok(answer),
@@ -147,10 +154,12 @@ impl Worker {
         }))
     }
 
-    fn exchange(&mut self, request: &[u8]) -> Result<Vec<u8>, Failure> {
-        self.process.send(&(request.len() as u64).to_le_bytes())?;
-        self.process.send(request)?;
-        let header = self.process.receive(2 * LENGTH_SIZE, self.limit)?;
+    fn exchange(&mut self, request: &[u8]) -> Answer<Vec<u8>> {
+        let request = [&(request.len() as u64).to_le_bytes(), request].concat();
+        let header = match self.process.exchange(&request, 2 * LENGTH_SIZE, self.limit)? {
+            Ok(header) => header,
+            failure => return Ok(failure),
+        };
         let (length, overhead) = header.split_at(LENGTH_SIZE);
         meter::OVERHEAD.add(Duration::from_nanos(wire::read_number(overhead) as u64));
         self.process.receive(wire::read_number(length) as usize, self.limit)
@@ -159,12 +168,16 @@ impl Worker {
     /// The forked process ends itself, by a timer, at its limit of CPU time.
     fn lose(&mut self, status: ExitStatus) -> Failure {
         self.uses = 0;
-        if status.signal() == Some(Signal::PROF.as_raw()) { Failure::Timeout } else { self.process.explain(status) }
+        if status.signal() != Some(Signal::PROF.as_raw()) {
+            return self.process.explain(status);
+        }
+        stop::count_hang();
+        Failure::Timeout
     }
 
     fn renew(&mut self) {
         // If the worker is dead, its next request shows that.
-        _ = self.process.send(&[0; LENGTH_SIZE]);
+        _ = self.process.send(&[0; LENGTH_SIZE], self.limit);
         self.uses = 0;
     }
 }

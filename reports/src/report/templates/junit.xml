@@ -1,19 +1,17 @@
 <?xml version="1.0" encoding="UTF-8"?>
 {% set new = findings|rejectattr("known")|rejectattr("flaky")|list %}
 {% set refuted = refutations|selectattr("id", "in", new_causes)|list %}
-{% set failing = new|map(attribute="failing")|map("join", " ")|join(" ")|split(" ") %}
-{% set clean = summary.targets|selectattr("programs")|rejectattr("target", "in", failing)|list %}
 {% set passed = replayed|rejectattr("id")|rejectattr("message")|rejectattr("verdict", "eq", "fail")|list %}
 {% set failures = new|length + refuted|length + fixed|length %}
-{% set errors = 1 if verdict == "incomplete" else 0 %}
+{% set errors = incomplete|length %}
 {% set skipped = findings|length - new|length + unchecked|length %}
-{% set tests = failures + errors + skipped + clean|length + passed|length %}
+{% set tests = failures + errors + skipped + clean_targets|length + passed|length %}
 <testsuites name="lockstep" tests="{{ tests }}" failures="{{ failures }}" errors="{{ errors }}">
   <testsuite name="lockstep" tests="{{ tests }}" failures="{{ failures }}" errors="{{ errors }}" skipped="{{ skipped }}">
-    <properties><property name="seed" value="{{ summary.seed }}"/></properties>
-    {% if errors %}
-    <testcase classname="run" name="finished"><error message="{{ headline }}"/></testcase>
-    {% endif %}
+    <properties><property name="seed" value="{{ summary.seed }}"/><property name="judged" value="{{ judged }}"/></properties>
+    {% for reason in incomplete %}
+    <testcase classname="run" name="complete {{ loop.index }}"><error message="{{ reason }}"/></testcase>
+    {% endfor %}
     {% for it in findings %}
     <testcase classname="findings" name="{{ it.id }}">
       {% if it.known or it.flaky %}
@@ -31,8 +29,8 @@
     {% for id in fixed %}
     <testcase classname="known issues" name="{{ id }}"><failure type="fixed" message="its case no longer fails"/></testcase>
     {% endfor %}
-    {% for it in clean %}
-    <testcase classname="generated programs" name="{{ it.target }}"/>
+    {% for target in clean_targets %}
+    <testcase classname="generated programs" name="{{ target }}"/>
     {% endfor %}
     {% for it in passed %}
     <testcase classname="corpus" name="{{ it.file }} on {{ it.target }}"/>

@@ -1,0 +1,98 @@
+//! How a run keeps to `--time`. No work begins after the deadline, and comparisons under way are dropped. Failures that
+//! have been seen get a little longer to be reduced and filed.
+
+use lockstep_targets::catalog::Entry;
+use lockstep_targets::stop;
+use std::time::{Duration, Instant};
+
+/// The most by which work outlasts the deadline is this long, or this share of the time if that is more.
+const MIN_GRACE: Duration = Duration::from_secs(8);
+const GRACE_SHARE: f64 = 0.08;
+
+/// A compiler may need this long to start.
+const MIN_FIRST_TURN: Duration = Duration::from_secs(10);
+
+/// When a run, and the stage that it is in, must end. By default it never must.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Deadline {
+    stage: Option<Instant>,
+    run: Option<Instant>,
+    grace: Duration,
+}
+
+impl Deadline {
+    /// That of a run which ends at this moment.
+    pub fn at(end: Option<Instant>) -> Deadline {
+        Deadline { stage: end, run: end, grace: end.map(left).unwrap_or_default().mul_f64(GRACE_SHARE).max(MIN_GRACE) }
+    }
+
+    /// That of a run which may take this long from its start.
+    pub fn after(start: Instant, time: Option<Duration>) -> Deadline {
+        Deadline::at(time.and_then(|time| start.checked_add(time)))
+    }
+
+    /// That of a stage which gets half of the time left.
+    pub fn half(self) -> Deadline {
+        Deadline { stage: self.stage.map(|end| end - left(end) / 2), ..self }
+    }
+
+    /// That of the run which the stage is part of.
+    pub fn whole(self) -> Deadline {
+        Deadline { stage: self.run, ..self }
+    }
+
+    /// When the stage ends.
+    pub fn end(self) -> Option<Instant> {
+        self.stage
+    }
+
+    /// Whether no more work may begin.
+    pub fn is_over(self) -> bool {
+        stop::within(self.stage, stop::check).is_err()
+    }
+
+    /// When a target's first batch is stopped. It may end late, since the target is unjudged without it. But a target that
+    /// hangs must leave time for those that are waiting for theirs.
+    pub fn for_first_batch(self, others_wait: bool) -> Option<Instant> {
+        let last = self.past(self.stage, 0.75)?;
+        Some(if others_wait { last.min(Instant::now() + (left(last) / 2).max(MIN_FIRST_TURN)) } else { last })
+    }
+
+    /// When reductions are stopped, and other work that a verdict depends on.
+    pub fn for_reducing(self) -> Option<Instant> {
+        self.past(self.run, 0.8)
+    }
+
+    /// When everything is stopped.
+    pub fn last(self) -> Option<Instant> {
+        self.past(self.run, 1.0)
+    }
+
+    /// Files a failure, unless even that is stopped. Trying it on the `others` is the first thing to be given up.
+    pub fn file<T>(
+        self,
+        others: &[Entry],
+        mut file: impl FnMut(&[Entry]) -> anyhow::Result<T>,
+    ) -> anyhow::Result<Option<T>> {
+        if !self.whole().is_over()
+            && let Some(filed) = stop::attempt(self.past(self.run, 0.25), || file(others))?
+        {
+            return Ok(Some(filed));
+        }
+        stop::attempt(self.last(), || file(&[]))
+    }
+
+    fn past(self, end: Option<Instant>, share_of_grace: f64) -> Option<Instant> {
+        end?.checked_add(self.grace.mul_f64(share_of_grace))
+    }
+}
+
+/// The size of a target's batch in this round of a run against the clock. The first are small, so that all have one early.
+pub fn growing(full: usize, round: u64) -> usize {
+    let divisor = [32, 8, 2].get(round as usize).copied().unwrap_or(1);
+    (full / divisor).max(full.min(3))
+}
+
+fn left(end: Instant) -> Duration {
+    end.saturating_duration_since(Instant::now())
+}
