@@ -46,6 +46,82 @@ fn the_exit_code_says_what_was_found() {
 }
 
 #[test]
+fn an_unknown_helper_is_refused_wherever_it_is_called() {
+    let rules = [
+        "(MUL x (MOVDconst [c])) && isPowerOfTow(c) => (SLLconst [log64(c)+1] x)",
+        "(MUL x (MOVDconst [c])) && false && isPowerOfTow(c) => x",
+        "(MUL x (MOVDconst [c])) && c == 1 => (SLLconst [int64(isPowerOfTow(c))] x)",
+        "(NEG <isPowerOfTow(1)> (NEG x)) => x",
+        "(NEG (NEG x)) => {isPowerOfTow(x)}",
+        "(MOVDload [c] p mem) && isPowerOfTow(c) => (MOVDload p mem)",
+        "(NZ x yes no) && isPowerOfTow(x) => (Z x no yes)",
+    ];
+    let folder = Folder::new();
+    folder.write("ARM64.rules", RIGHT.to_owned() + &rules.join("\n"));
+    let output = lockstep(&folder, &["rules", "--json", "ARM64.rules"]).exits(2);
+    assert_eq!(output.field("verdict"), [&["invalid"; 7][..], &["tested"]].concat());
+    for line in 2..=8 {
+        let message = format!("ARM64.rules:{line}: error: unknown helper `isPowerOfTow`");
+        assert!(output.stderr.contains(&message), "{}", output.stderr);
+    }
+}
+
+#[test]
+fn an_unknown_op_is_refused_in_a_block_and_in_a_condition() {
+    let cases = [
+        ("(NZ (Eqaul cc) yes no) => (EQ cc yes no)", "Eqaul"),
+        ("(NZ (Equal cc) yes no) => (EQQ cc yes no)", "EQQ"),
+        ("(NEG (NEG x)) && x.Op != OpARM64MOVDconts => x", "OpARM64MOVDconts"),
+        ("(NEG (NEG x)) && x.Op != OpMOVDconst => x", "OpMOVDconst"),
+    ];
+    for (rule, op) in cases {
+        // A refutation beside it does not hide it.
+        let folder = Folder::new();
+        let output = lockstep(folder.write("ARM64.rules", [WRONG, rule].concat()), &["rules", "ARM64.rules"]).exits(2);
+        assert!(output.stderr.contains(&format!("ARM64.rules:2: error: unknown op `{op}`")), "{}", output.stderr);
+    }
+    let spelt_rightly = "(NEG (NEG x)) && x.Op != OpARM64MOVDconst && x.Op != OpSB => x";
+    lockstep(Folder::new().write("ARM64.rules", spelt_rightly), &["rules", "ARM64.rules"]).exits(0);
+}
+
+#[test]
+fn every_name_in_go_s_own_rules_is_known() {
+    let tree = open_tree(goroot().as_ref()).unwrap();
+    for rule in Arch::ALL.into_iter().flat_map(|arch| tree.own_rules(arch).unwrap()) {
+        assert_eq!(tree.resolve_names(rule), Ok(()), "{}", rule.text);
+    }
+}
+
+#[test]
+fn undecided_rules_are_named_and_those_of_the_users_own_are_not_green() {
+    let cases = [
+        ("(NZ x yes no) => (Z x no yes)", "out-of-scope", "blocks", 2),
+        ("(MOVDload [c] p mem) => (MOVDload [c+1] p mem)", "out-of-scope", "memory", 2),
+        ("(NEG <t> x) && t.IsSignd() => x", "unsupported", "`IsSignd`", 2),
+        ("(Equal (InvertFlags x)) && false => x", "unsupported", "never met", 2),
+        ("(If (Equal cc) yes no) => (EQ cc yes no)", "out-of-scope", "blocks", 0),
+    ];
+    for (rule, verdict, reason, code) in cases {
+        let folder = Folder::new();
+        let output =
+            lockstep(folder.write("ARM64.rules", [RIGHT, rule].concat()), &["rules", "ARM64.rules"]).exits(code);
+        let named = format!("ARM64.rules:2: {verdict}: {rule}\n");
+        assert!(output.stdout.starts_with(&named) && output.stdout.contains(reason), "{}", output.stdout);
+        assert_eq!(output.stderr.contains("ARM64.rules:2: error: this rule was not decided"), code == 2);
+    }
+}
+
+#[test]
+fn a_file_of_which_nothing_was_decided_is_not_covered_by_another() {
+    for text in ["// Only a comment.", "(If (Equal cc) yes no) => (EQ cc yes no)"] {
+        let folder = Folder::new();
+        folder.write("ARM64.rules", RIGHT).write("more ARM64.rules", text);
+        let output = lockstep(&folder, &["rules", "ARM64.rules", "more ARM64.rules"]).exits(2);
+        assert_eq!(output.stderr, "more ARM64.rules: error: none of its rules was checked\n");
+    }
+}
+
+#[test]
 fn a_missing_file_does_not_stop_the_others() {
     let arguments = ["rules", "--json", "none.rules", "ARM64.rules"];
     let output = lockstep(Folder::new().write("ARM64.rules", RIGHT), &arguments).exits(2);

@@ -131,6 +131,11 @@ impl Verdict {
         VERDICTS[self.column()]
     }
 
+    /// Whether the rule is proved, tested or refuted.
+    pub fn is_decided(&self) -> bool {
+        !matches!(self, Verdict::Unsupported { .. } | Verdict::OutOfScope { .. })
+    }
+
     fn column(&self) -> usize {
         match self {
             Verdict::Proved => 0,
@@ -157,8 +162,20 @@ impl fmt::Display for Report {
             Verdict::Unsupported { reason } | Verdict::Tested { unproved: Some(reason), .. } => {
                 write!(f, "\n  {reason}")
             }
+            Verdict::OutOfScope { subject } => write!(f, "\n  rules about {subject} are not checked"),
             _ => Ok(()),
         }
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Subject::Block => "blocks",
+            Subject::Simd => "SIMD",
+            Subject::Memory => "memory",
+            Subject::Aggregate => "aggregates",
+        })
     }
 }
 

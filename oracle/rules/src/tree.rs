@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::go::{Source, Syntax};
+use crate::go::{Source, Syntax, op_of_constant};
 use crate::meaning::Meaning;
 use crate::{Arch, Error, Pattern, Rule, read};
 
@@ -109,15 +109,41 @@ impl GoTree {
         self.op_names(arch).into_iter().filter(|op| Meaning::find(arch, op).is_some()).collect()
     }
 
-    fn verify(&self, rule: &Rule) -> Result<(), String> {
-        if self.op(rule.arch, &rule.left.op).is_some_and(|facts| facts.block) {
-            return Ok(());
+    /// Complains of the first helper that a rule calls by its bare name, or `Op` constant that it reads, which neither
+    /// Go nor the tree declares. The compiler would not build with such a rule.
+    pub fn resolve_names(&self, rule: &Rule) -> Result<(), String> {
+        for syntax in rule.code().into_iter().map(|code| &code.syntax) {
+            if let Some(helper) = syntax.callees().into_iter().find(|name| !self.source.is_callable(name)) {
+                return Err(format!("unknown helper `{helper}`: the Go tree does not declare it"));
+            }
+            let mut ops = syntax.find_all("identifier").into_iter().filter_map(|name| op_of_constant(&name.text));
+            if let Some(op) = ops.find(|op| !self.has_constant(op)) {
+                return Err(format!("unknown op `Op{op}`: the Go tree does not declare it"));
+            }
         }
+        Ok(())
+    }
+
+    /// Whether `op` is a generic op, or one of a back end with the back end's name in front.
+    fn has_constant(&self, op: &str) -> bool {
+        let is_of = |arch: Arch| {
+            let name = if arch == Arch::Generic { Some(op) } else { op.strip_prefix(arch.name()) };
+            name.is_some_and(|name| self.ops(arch).is_ok_and(|ops| ops.contains_key(name)))
+        };
+        op == "Invalid" || Arch::ALL.into_iter().any(is_of)
+    }
+
+    fn verify(&self, rule: &Rule) -> Result<(), String> {
+        let is_about_blocks = self.op(rule.arch, &rule.left.op).is_some_and(|facts| facts.block);
         for application in rule.applications() {
             let (op, given) = (&application.op, application.args.len());
             let facts = self.op(rule.arch, op).ok_or_else(|| {
                 format!("unknown op `{op}` for {}, the architecture that the file's name gives", rule.arch)
             })?;
+            // A block's operands include its successors, which the tables do not count.
+            if is_about_blocks {
+                continue;
+            }
             // A pattern with no operands matches whatever they are.
             let open = application.ellipsis || application.variadic || given == 0;
             if let Some(arity) = facts.arity.filter(|&arity| arity != given && !open) {

@@ -32,5 +32,5 @@ pub fn run(work: &Work, attempts: u64, context: &mut Context) -> anyhow::Result<
         rows.push([arch.to_string()].into_iter().chain(cells.concat()).collect());
     }
     context.say(table(&rows))?;
-    Ok(Status::Clean)
+    Ok(Status::Clean.max(work.require_each_file_on(&back_ends)))
 }

@@ -31,5 +31,5 @@ pub fn run(work: &Work, attempts: u64, context: &mut Context) -> anyhow::Result<
         rows.push(vec![arch.to_string(), ops, confirmed, ratio, evidence.disagreements.len().to_string()]);
     }
     context.say(table(&rows))?;
-    Ok(status)
+    Ok(status.max(work.require_each_file_on(&back_ends)))
 }

@@ -13,6 +13,7 @@ use lockstep_rules::{Arch, Checker, Error, GoTree, Rule};
 use lockstep_targets::go::Toolchain;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::collections::HashSet;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -53,6 +54,8 @@ pub struct Arguments {
 struct Work {
     tree: Arc<GoTree>,
     rules: Vec<Rule>,
+    /// The files that the user named, and that could be read.
+    named: Vec<PathBuf>,
     pool: ThreadPool,
 }
 
@@ -68,8 +71,10 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
     let (tree, jobs) = (open_tree(&goroot)?, arguments.jobs.map_or_else(std::thread::available_parallelism, Ok)?);
     let pool = ThreadPoolBuilder::new().num_threads(jobs.get()).stack_size(STACK_SIZE).build()?;
     let files = if arguments.files.is_empty() { tree.rule_files()? } else { arguments.files.clone() };
-    let (mut rules, mut status) = (Vec::new(), Status::Unchecked);
-    for read in pool.install(|| files.par_iter().map(|file| tree.read_rules(file)).collect::<Vec<_>>()) {
+    let (mut rules, mut named, mut status) = (Vec::new(), arguments.files.clone(), Status::Unchecked);
+    for (file, read) in pool.install(|| files.par_iter().map(|file| (file, tree.read_rules(file))).collect::<Vec<_>>())
+    {
+        named.retain(|it| it != file || read.is_ok());
         match read {
             Ok(more) => rules.extend(more),
             Err(Error::Rule { path, line, cause }) => status = context.refuse(&path, line.try_into().ok(), cause)?,
@@ -78,7 +83,12 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
             }
         }
     }
-    let (work, attempts) = (Work { tree, rules, pool }, arguments.attempts.map(NonZeroU64::get));
+    let misspelt = rules.iter().filter_map(|rule| Some((&rule.file, rule.line, tree.resolve_names(rule).err()?)));
+    for (file, line, cause) in misspelt.dedup() {
+        status = context.refuse(file, line.try_into().ok(), cause)?;
+    }
+    rules.retain(|rule| tree.resolve_names(rule).is_ok());
+    let (work, attempts) = (Work { tree, rules, named, pool }, arguments.attempts.map(NonZeroU64::get));
     Ok(status.max(match arguments {
         _ if work.rules.is_empty() => Status::Unchecked,
         Arguments { coverage: true, .. } => coverage::run(&work, attempts.unwrap_or(24), context)?,
@@ -88,6 +98,24 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
 }
 
 impl Work {
+    /// Names each of the user's files that has none of these rules. What other files gave must not stand in for it.
+    fn require_each_file<'a>(&self, checked: impl Iterator<Item = &'a Rule>) -> Status {
+        let checked: HashSet<&PathBuf> = checked.map(|rule| &*rule.file).collect();
+        let unchecked = self.named.iter().filter(|file| !checked.contains(file)).collect_vec();
+        unchecked.iter().for_each(|file| eprintln!("{}: error: none of its rules was checked", file.display()));
+        if unchecked.is_empty() { Status::Unchecked } else { Status::Unjudged }
+    }
+
+    /// The same for the rules that are tried on these back ends. Names the user's other rules too.
+    fn require_each_file_on(&self, back_ends: &[BackEnd]) -> Status {
+        let tried: HashSet<_> = back_ends.iter().flat_map(|it| &it.rules).map(|rule| rule.fingerprint()).collect();
+        let (tried, others): (Vec<_>, Vec<_>) = self.rules.iter().partition(|rule| tried.contains(&rule.fingerprint()));
+        for rule in others.into_iter().filter(|rule| self.named.contains(&rule.file)) {
+            eprintln!("{}:{}: not checked: {}", rule.file.display(), rule.line, rule.text);
+        }
+        self.require_each_file(tried.into_iter())
+    }
+
     /// The rules in scope by back end, each once, with its targets. Those that cannot run are left out with a note.
     fn back_ends(&self, context: &mut Context) -> anyhow::Result<Vec<BackEnd<'_>>> {
         let in_scope = self.rules.iter().filter(|rule| Checker::new(&self.tree).is_in_scope(rule));

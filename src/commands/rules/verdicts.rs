@@ -35,12 +35,17 @@ pub fn run(work: &Work, arguments: &Arguments, context: &mut Context) -> anyhow:
     };
     let reaches = if arguments.no_confirm { HashMap::new() } else { try_on_compiler(work, &reports, context)? };
 
+    // Go's own files have thousands of these, which would bury the refutations.
+    let undecided =
+        reports.iter().filter(|report| !work.named.is_empty() && !report.verdict.is_decided()).collect_vec();
+    undecided.iter().try_for_each(|report| context.say(format_args!("{report}\n")))?;
+
     let (mut refuted, mut new) = (0, 0);
     for (index, report) in reports.iter().enumerate() {
         let (issue, is_refuted) = (known.find(report), matches!(report.verdict, Verdict::Refuted { .. }));
         let (id, reach) = (issue.map(|issue| &*issue.id), reaches.get(&index));
         let line = Line { report, known: is_refuted.then_some(issue.is_some()), id, reach };
-        context.print(&line, describe(report, issue, reach, !arguments.files.is_empty()))?;
+        context.print(&line, describe(report, issue, reach, !work.named.is_empty()))?;
         refuted += usize::from(is_refuted);
         new += usize::from(is_refuted && issue.is_none());
     }
@@ -48,15 +53,32 @@ pub fn run(work: &Work, arguments: &Arguments, context: &mut Context) -> anyhow:
     let (decided, in_scope) = (summary.decided(), summary.in_scope());
     let confirmed = reaches.values().filter(|reach| matches!(reach, Reach::Confirmed { .. })).count();
     context.say(format_args!(
-        "\n{summary}\n\n{decided} of {in_scope} rules in scope are decided. \
+        "\n{summary}\n\n{decided} of {in_scope} rules in scope are decided, and {} are out of scope. \
          {refuted} refuted: {new} new, {} known; {confirmed} confirmed on the compiler.\n",
+        reports.len() - in_scope,
         refuted - new
     ))?;
+    let checked = work.rules.iter().zip(&reports).filter(|(_, report)| report.verdict.is_decided());
+    let shortfall = work.require_each_file(checked.map(|(rule, _)| rule)).max(require_own_rules(work, &undecided)?);
     Ok(match decided {
         _ if new > 0 => Status::Finding,
         0 => Status::Unchecked,
-        _ => Status::Clean,
+        _ => Status::Clean.max(shortfall),
     })
+}
+
+/// A rule that the tree does not have is the user's own, and so what the check was asked for: it has to be decided.
+fn require_own_rules(work: &Work, undecided: &[&Report]) -> anyhow::Result<Status> {
+    let mut in_tree = HashSet::new();
+    for arch in undecided.iter().map(|report| report.arch).unique() {
+        in_tree.extend(work.tree.own_rules(arch)?.iter().map(|rule| rule.fingerprint()));
+    }
+    let own = undecided.iter().filter(|report| !in_tree.contains(&report.fingerprint));
+    let places = own.map(|report| format!("{}:{}", report.file.display(), report.line)).dedup().collect_vec();
+    for place in &places {
+        eprintln!("{place}: error: this rule was not decided, and is not one that the Go tree has");
+    }
+    Ok(if places.is_empty() { Status::Unchecked } else { Status::Unjudged })
 }
 
 /// What became of each refutation, by the rule's position.
@@ -97,9 +119,7 @@ fn describe(report: &Report, issue: Option<&KnownIssue>, reach: Option<&Reach>, 
             let notes = known.into_iter().chain(links).chain(reach.map(|reach| format!("{reach:#}")));
             format!("{report}\n{}\n", notes.map(|note| format!("  {note}\n")).join(""))
         }
-        (Verdict::Unsupported { .. } | Verdict::Tested { unproved: Some(_), .. }, _) if was_named => {
-            format!("{report}\n")
-        }
+        (Verdict::Tested { unproved: Some(_), .. }, _) if was_named => format!("{report}\n"),
         _ => String::new(),
     }
 }

@@ -14,6 +14,11 @@ pub(crate) fn op_code(name: &str) -> Term {
     Term::new(32, FxBuildHasher.hash_one(name))
 }
 
+/// The `AMD64ADDQ` of `OpAMD64ADDQ`, if the name has that form.
+pub(crate) fn op_of_constant(name: &str) -> Option<&str> {
+    name.strip_prefix("Op").filter(|rest| rest.starts_with(|c: char| !c.is_lowercase()))
+}
+
 /// A scalar `*types.Type`.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct SsaType {
@@ -121,7 +126,7 @@ impl World {
 
     pub(super) fn global(&self, name: &str) -> Option<Val> {
         let roots = ["b", "base", "big", "bits", "buildcfg", "config", "fe", "math", "s390x", "typ", "types"];
-        if name.strip_prefix("Op").is_some_and(|rest| rest.starts_with(|c: char| !c.is_lowercase())) {
+        if op_of_constant(name).is_some() {
             return Some(Val::integer(op_code(name), true));
         }
         roots.contains(&name).then(|| Val::Path(name.into()))

@@ -12,7 +12,7 @@ mod statement;
 mod syntax;
 mod value;
 
-pub(crate) use compiler::{SsaType, SsaValue, World, op_code};
+pub(crate) use compiler::{SsaType, SsaValue, World, op_code, op_of_constant};
 pub(crate) use source::Source;
 pub(crate) use syntax::Syntax;
 pub(crate) use value::Val;

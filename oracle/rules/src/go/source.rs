@@ -5,12 +5,16 @@ use std::sync::{Arc, OnceLock, RwLock};
 
 use rustc_hash::FxHashMap;
 
-use super::Syntax;
+use super::{Syntax, Val};
 use crate::Error;
 use crate::tree::{list, read_text};
 
 /// The prefix of the one other package whose code rules call. Its names share one namespace with package `ssa`.
 pub(super) const S390X: &str = "s390x.";
+
+/// Go's predeclared functions, and those of its predeclared types that the evaluator has no values of.
+const PREDECLARED: &str = "any append cap clear close complex complex128 complex64 copy delete error imag len make max \
+    min new panic print println real recover rune";
 
 pub(super) enum Declaration {
     Function(Syntax),
@@ -46,6 +50,13 @@ impl Source {
             Ok(File { package, text: read_text(path)?, declarations: OnceLock::new() })
         };
         Ok(Source { files: files.map(read).collect::<Result<_, Error>>()?, found: RwLock::default() })
+    }
+
+    /// Whether a bare name is that of a function or a type, in Go itself or in package `ssa`.
+    pub fn is_callable(&self, name: &str) -> bool {
+        PREDECLARED.split(' ').any(|it| it == name)
+            || Val::zero_of(name).is_some()
+            || matches!(self.find(name).as_deref(), Some(Declaration::Function(_) | Declaration::Type(_)))
     }
 
     /// Finds `name`, which has the form `[package.][Receiver.]identifier`.

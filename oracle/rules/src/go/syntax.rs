@@ -97,6 +97,13 @@ impl Syntax {
         }
     }
 
+    /// The bare names that are called, at any depth. A function literal may call its own variables, so it is passed over.
+    pub fn callees(&self) -> Vec<&str> {
+        let callee = self.get("function").filter(|callee| callee.kind == "identifier");
+        let below = self.children.iter().filter(|child| child.kind != "func_literal").flat_map(Syntax::callees);
+        callee.map(|callee| callee.text.as_str()).into_iter().chain(below).collect()
+    }
+
     /// The text of the leaves, joined.
     pub fn leaves(&self) -> String {
         self.children.iter().fold(self.text.clone(), |text, child| text + &child.leaves())

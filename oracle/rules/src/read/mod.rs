@@ -102,4 +102,13 @@ impl Rule {
         }
         found
     }
+
+    /// All the Go in the rule: its condition, and the types, aux values and operands on both sides.
+    pub(crate) fn code(&self) -> Vec<&Code> {
+        let applications = self.applications();
+        let parts = applications.iter().flat_map(|it| [&it.typ, &it.auxint, &it.aux]).chain([&self.condition]);
+        let operands = applications.iter().flat_map(|it| &it.args).chain([&self.right]);
+        let operands = operands.filter_map(|it| if let Pattern::Code(code) = it { Some(code) } else { None });
+        parts.flatten().chain(operands).collect()
+    }
 }
