@@ -1,21 +1,31 @@
-//! Other projects' test files, read in place from `../shared/suites` beside the repository when they are there.
+//! Other projects' test files, which are not in this repository. `scripts/test FOLDER` runs these tests, and reads the
+//! files in place.
 
-use crate::{mlir_files, path, read};
+use crate::{mlir_files, read};
 use itertools::Itertools;
 use lockstep_interp::{Evaluator, Ops, parse};
 use lockstep_ir::{Case, Element, Program, Type};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-fn suite(name: &str) -> Option<Vec<PathBuf>> {
-    let folder = path("../../../shared/suites").join(name);
-    if !folder.exists() {
-        eprintln!("not run: there is no {}", folder.display());
-    }
-    folder.exists().then(|| mlir_files(&folder))
+fn suites() -> PathBuf {
+    std::env::var_os("LOCKSTEP_TEST_SUITES").expect("LOCKSTEP_TEST_SUITES names the folder of the suites").into()
 }
 
-/// The files in which something does not pass, with the first cause.
-fn failing(files: &[PathBuf]) -> Vec<(String, String)> {
+/// The files of a suite. They are counted, so that a folder which lacks some cannot pass.
+fn suite(name: &str, count: usize) -> Vec<PathBuf> {
+    let files = mlir_files(&suites().join(name));
+    assert_eq!(files.len(), count, "the number of files in {name}");
+    files
+}
+
+/// A file's path below the folder of its project.
+fn name(file: &Path) -> &str {
+    let path = file.strip_prefix(suites()).ok().and_then(|path| path.to_str()?.split_once('/'));
+    path.expect("the suites' paths are plain").1
+}
+
+/// The files in which something does not pass, whose first cause is printed.
+fn failing(files: &[PathBuf]) -> Vec<&str> {
     let run = |file: &PathBuf| -> Result<(), Box<dyn std::error::Error>> {
         for case in parse(&read(file)) {
             let case = case?;
@@ -24,24 +34,23 @@ fn failing(files: &[PathBuf]) -> Vec<(String, String)> {
         }
         Ok(())
     };
-    let failures = files
-        .iter()
-        .filter_map(|file| Some((file.file_name()?.to_str()?.to_owned(), run(file).err()?.to_string())))
-        .collect_vec();
-    eprintln!("{} of {} files pass; the others: {failures:#?}", files.len() - failures.len(), files.len());
-    failures
+    let fails = |file: &&PathBuf| run(file).inspect_err(|cause| eprintln!("{}: {cause}", name(file))).is_err();
+    files.iter().filter(fails).map(|file| name(file)).collect()
 }
 
 #[test]
-fn stablehlo_testdata_passes() {
-    let Some(files) = suite("stablehlo/testdata") else { return };
-    assert!(failing(&files).len() * 50 <= files.len());
+#[ignore = "needs LOCKSTEP_TEST_SUITES; see scripts/test"]
+fn stablehlo_testdata_passes_but_for_one_tolerance() {
+    assert_eq!(failing(&suite("stablehlo/testdata", 1841)), ["testdata/sinh_float32_20_20_chlo.mlir"]);
 }
 
 #[test]
+#[ignore = "needs LOCKSTEP_TEST_SUITES; see scripts/test"]
 fn stablehlo_interpret_passes_but_for_host_io_and_probes() {
-    let Some(files) = suite("stablehlo/interpret") else { return };
-    assert!(failing(&files).iter().all(|(name, _)| ["infeed.mlir", "outfeed.mlir", "probe.mlir"].contains(&&**name)));
+    assert_eq!(
+        failing(&suite("stablehlo/interpret", 104)),
+        ["interpret/infeed.mlir", "interpret/outfeed.mlir", "interpret/probe.mlir"]
+    );
 }
 
 /// Names that TensorFlow's tests make up, and ops whose meaning is whatever the user registers.
@@ -63,40 +72,66 @@ fn is_numeric(program: &Program) -> bool {
         && program.ops().all(is_real)
 }
 
-/// The modules of TensorFlow's files. Only one that expects an error may be refused.
-fn tensorflow_cases() -> Vec<Case> {
-    let cases = |file: PathBuf| {
-        let text = read(&file);
-        let expects_error =
-            |line: u32| text.lines().nth(line as usize - 2).is_some_and(|above| above.contains("expected-error"));
-        let check = |error: &lockstep_ir::Error| assert!(expects_error(error.line), "{}: {error}", file.display());
-        parse(&text).into_iter().filter_map(|case| case.inspect_err(check).ok()).collect_vec()
-    };
-    suite("tensorflow").into_iter().flatten().flat_map(cases).collect()
+fn tensorflow_files() -> Vec<PathBuf> {
+    suite("tensorflow", 23)
+}
+
+/// The modules of one of TensorFlow's files. Only one that expects an error may be refused.
+fn modules(file: &Path) -> Vec<Case> {
+    let text = read(file);
+    let expects_error =
+        |line: u32| text.lines().nth(line as usize - 2).is_some_and(|above| above.contains("expected-error"));
+    let check = |error: &lockstep_ir::Error| assert!(expects_error(error.line), "{}: {error}", file.display());
+    let cases = parse(&text).into_iter().filter_map(|case| case.inspect_err(check).ok()).collect_vec();
+    assert!(!cases.is_empty(), "{} has no module", file.display());
+    cases
 }
 
 #[test]
+#[ignore = "needs LOCKSTEP_TEST_SUITES; see scripts/test"]
 fn tensorflow_modules_read_and_print() {
-    for case in tensorflow_cases() {
+    for case in tensorflow_files().iter().flat_map(|file| modules(file)) {
         let printed = case.program.to_mlir(&Ops);
         assert!(crate::case(&printed).program.to_mlir(&Ops) == printed, "@{}", case.program.entry().name);
     }
 }
 
+/// The files with numeric functions that do not evaluate, and how many each has.
+const NOT_EVALUATED: [(&str, usize); 15] = [
+    ("lite/const-fold.mlir", 2),
+    ("lite/experimental/tac/raise-target-subgraphs.mlir", 3),
+    ("lite/get-arithmetic-count.mlir", 1),
+    ("lite/legalize-tf.mlir", 67),
+    ("lite/optimize.mlir", 47),
+    ("lite/prepare-quantize.mlir", 10),
+    ("lite/quantize.mlir", 11),
+    ("lite/stablehlo/legalize_hlo.mlir", 3),
+    ("tensorflow/breakup-islands.mlir", 3),
+    ("tensorflow/canonicalize.mlir", 23),
+    ("tensorflow/constant-fold.mlir", 7),
+    ("tensorflow/lower_tf.mlir", 3),
+    ("tensorflow/replicate_to_island.mlir", 3),
+    ("tensorflow/shape_inference.mlir", 33),
+    ("tf2xla/legalize-tf.mlir", 10),
+];
+
 #[test]
+#[ignore = "needs LOCKSTEP_TEST_SUITES; see scripts/test"]
 fn tensorflow_functions_evaluate() {
-    let mut outcomes = Vec::new();
-    for case in tensorflow_cases() {
-        let (evaluator, symbols) = (Evaluator::new(&case), case.program.symbols());
-        let numeric = (0..case.program.functions.len())
-            .filter(|&function| is_numeric(&case.program.rooted_with(&symbols, function)));
-        outcomes.extend(
-            numeric.map(|function| {
-                evaluator.evaluate(function, None).inspect_err(|refusal| eprintln!("{refusal}")).is_ok()
-            }),
-        );
+    let (files, mut failing, mut functions) = (tensorflow_files(), Vec::new(), 0);
+    for file in &files {
+        for case in modules(file) {
+            let (evaluator, symbols) = (Evaluator::new(&case), case.program.symbols());
+            let all = 0..case.program.functions.len();
+            for function in all.filter(|&function| is_numeric(&case.program.rooted_with(&symbols, function))) {
+                functions += 1;
+                if let Err(refusal) = evaluator.evaluate(function, None) {
+                    eprintln!("{}: {refusal}", name(file));
+                    failing.push(name(file));
+                }
+            }
+        }
     }
-    let evaluated = outcomes.iter().filter(|&&evaluates| evaluates).count();
-    eprintln!("{evaluated} of {} functions evaluate", outcomes.len());
-    assert!(evaluated * 100 >= outcomes.len() * 85 && evaluated > 0);
+    let counts = failing.into_iter().dedup_with_count().map(|(count, name)| (name, count)).collect_vec();
+    assert_eq!((functions, &counts[..]), (1940, &NOT_EVALUATED[..]));
 }
