@@ -91,7 +91,7 @@ impl Harness {
             let entry = variants[choice % variants.len()];
             let mode = random_mode(&*entry.target, choice / variants.len());
             let comparison = compare(&mut self.sessions, &*entry.target, &[(&trial, mode)])?.remove(0);
-            let crash = (entry.label.clone(), crash_key(&*entry.target, (&trial, &comparison), &self.known));
+            let crash = (entry.label.clone(), crash_key((&trial, &comparison), &self.known));
             if !comparison.verdict().is_finding() || self.known_crashes.contains(&crash) {
                 continue;
             }

@@ -3,7 +3,7 @@
 use crate::compare::{Comparison, compare_measuring, random_mode};
 use crate::deadline::{Deadline, growing};
 use crate::ledger::{Filed, Ledger};
-use crate::triage::reduce;
+use crate::triage::{crash_key, reduce};
 use crate::vocabularies;
 use globset::GlobSet;
 use itertools::Itertools;
@@ -15,6 +15,7 @@ use lockstep_targets::catalog::Entry;
 use lockstep_targets::{Sessions, stop};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::collections::HashSet;
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -154,22 +155,42 @@ impl Conformance<'_> {
         for (op, ty, trials) in batch {
             let own = rest.split_off(..trials.len()).expect("each trial has a comparison");
             let failed = trials.iter().zip(own).filter(|(_, comparison)| comparison.verdict().is_finding());
-            let distinct = failed.unique_by(|(_, comparison)| (comparison.verdict(), comparison.signature()));
-            failures.extend(distinct.map(|failure| (rows.len(), failure)));
+            failures.extend(failed.map(|failure| (rows.len(), failure)));
             rows.push(row(op, ty, entry, own));
         }
-        let (positions, failures): (Vec<_>, Vec<_>) = failures.into_iter().unzip();
+        // One failure of each kind is enough for a row, unless they are all known: a known fault must not stand for another.
+        let mut kinds = HashSet::new();
+        let (first, mut others): (Vec<_>, Vec<_>) = failures
+            .into_iter()
+            .partition(|&(row, failure)| kinds.insert((row, failure.1.verdict(), crash_key(failure, ledger.known))));
+        let unexamined = self.file(sessions, ledger, entry, &first, &mut rows)?;
+        let is_known = |id: &String| ledger.findings.iter().any(|finding| finding.id == *id && finding.known);
+        others.retain(|(row, (_, it))| it.signature().is_none() && rows[*row].findings.iter().all(is_known));
+        let unexamined = unexamined + self.file(sessions, ledger, entry, &others, &mut rows)?;
+        Ok((Some(rows), unexamined))
+    }
+
+    /// Reduces and files the failures of some rows. Gives how many there was no time for.
+    fn file(
+        &self,
+        sessions: &mut Sessions,
+        ledger: &mut Ledger,
+        entry: &Entry,
+        failures: &[(usize, (&Trial, &Comparison))],
+        rows: &mut [Row],
+    ) -> anyhow::Result<u64> {
+        let (positions, failures): (Vec<_>, Vec<_>) = failures.iter().copied().unzip();
         let mut unexamined = failures.len() as u64;
         let reduced =
-            stop::attempt(self.deadline.for_reducing(), || reduce(sessions, target, &failures, ledger.known))?;
-        for (position, reduced) in positions.into_iter().zip(reduced.unwrap_or_default()) {
+            stop::within(self.deadline.for_reducing(), || reduce(sessions, &*entry.target, &failures, ledger.known))?;
+        for (position, reduced) in positions.into_iter().zip(reduced) {
             let file = |others: &_| ledger.file(sessions, entry, &reduced, others);
             let Some(Filed { index, .. }) = self.deadline.file(self.targets, file)? else { continue };
             unexamined -= 1;
             let (findings, id) = (&mut rows[position].findings, &ledger.findings[index].id);
             findings.extend((!findings.contains(id)).then(|| id.clone()));
         }
-        Ok((Some(rows), unexamined))
+        Ok(unexamined)
     }
 }
 

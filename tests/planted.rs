@@ -190,7 +190,7 @@ fn the_cargo_fuzz_harness_passes_over_known_issues_and_stops_at_a_new_one() {
 }
 
 #[test]
-fn a_failure_that_does_not_repeat_is_flaky() {
+fn a_wrong_value_that_does_not_repeat_is_a_finding_with_its_rate() {
     let subtracts =
         |b: &mut Builder, op: &Op, _: &_| (op.name == "arith.xori").then(|| b.op("arith.subi", &op.operands));
     let campaign = Campaign {
@@ -206,6 +206,10 @@ fn a_failure_that_does_not_repeat_is_flaky() {
         isolation: Isolation::None,
     };
     let (summary, findings) = campaign.run(&mut |_| Ok(())).unwrap();
-    assert!(summary.new_findings.is_empty() && !summary.flaky_findings.is_empty(), "{summary}");
-    assert!(findings.iter().any(|finding| finding.headline().starts_with("flaky mismatch")));
+    let finding = findings.iter().find(|finding| finding.flaky).expect("the fault is found");
+    assert!(summary.new_findings.contains(&finding.id), "{summary}");
+    assert!(
+        finding.headline().starts_with("flaky mismatch") && finding.to_string().contains("1 of 10 runs"),
+        "{finding}"
+    );
 }

@@ -4,20 +4,21 @@ use super::schedule::Batch;
 use super::{Campaign, tracing};
 use crate::compare::{Comparison, compare, random_mode};
 use crate::deadline::Deadline;
-use crate::triage::{Reduced, reduce};
+use crate::triage::{Reduced, crash_key, reduce};
 use itertools::Itertools;
 use lockstep_generate::STEPS;
 use lockstep_interp::{Measures, Ops, Source, Tally, Trial, Verdict};
 use lockstep_ir::Dialects;
-use lockstep_reports::why_unjudged;
+use lockstep_reports::{KnownIssues, why_unjudged};
 use lockstep_targets::{Sessions, Target, stop};
 use std::collections::HashMap;
 use std::sync::Mutex;
 
 /// A target that gets most programs wrong would otherwise spend the whole campaign on reducing.
-const MAX_REDUCED_PER_BATCH: usize = 48;
+const MAX_NEW_PER_BATCH: usize = 24;
+const REDUCED_AT_ONCE: usize = 48;
 
-/// For each target and signature, the earliest batch that is known to reduce such a crash. Later ones need not.
+/// For each target and [`crash_key`], the earliest batch that is known to reduce such a crash. Later ones need not.
 pub type Claims = Mutex<HashMap<(usize, String), u64>>;
 
 /// What one target did with a batch.
@@ -30,8 +31,9 @@ pub struct Report {
     /// How many of the programs that were checked have each op.
     pub exercised: Vec<(String, u64)>,
     pub measures: Measures,
-    pub reduced: Vec<Reduced>,
-    /// The signatures of crashes and refusals that were left to an earlier one.
+    /// Each with its key, if it was a crash or a refusal.
+    pub reduced: Vec<(Option<String>, Reduced)>,
+    /// The keys of crashes and refusals that were left to an earlier one.
     pub repeats: Vec<String>,
     /// Failures that were not reduced, and hangs among work that was stopped.
     pub unexamined: usize,
@@ -80,12 +82,11 @@ pub fn run(
             .filter(|(_, comparison)| comparison.verdict().is_finding());
         let failures = failures.sorted_by_cached_key(|(trial, _)| trial.program.size());
 
-        let (mut wrong, crashes): (Vec<_>, Vec<_>) =
-            failures.partition(|(_, comparison)| comparison.signature().is_none());
-        let (mut chosen, repeats): (Vec<_>, Vec<_>) =
-            crashes.into_iter().partition(|(_, crash)| claim(claims, position, crash, batch.index));
-        let unexamined = wrong.len().saturating_sub(MAX_REDUCED_PER_BATCH);
-        chosen.extend(wrong.drain(..wrong.len() - unexamined));
+        let keyed = failures.map(|failure| (crash_key(failure, known), failure));
+        let (chosen, repeats): (Vec<_>, Vec<_>) = keyed
+            .sorted_by_key(|(key, _)| key.is_none())
+            .partition(|(key, _)| key.as_ref().is_none_or(|key| claim(claims, position, key, batch.index)));
+        let (keys, chosen): (Vec<_>, Vec<_>) = chosen.into_iter().unzip();
 
         let (mut tally, mut measures) = (Tally::default(), Measures::default());
         for comparison in &comparisons {
@@ -94,7 +95,7 @@ pub fn run(
         }
         let checked =
             runs.iter().zip(&comparisons).filter(|(_, it)| it.actual.is_ok()).map(|(run, _)| *run).collect_vec();
-        let reduced = stop::attempt(deadline.for_reducing(), || reduce(sessions, target, &chosen, known))?;
+        let reduced = stop::within(deadline.for_reducing(), || reduce_some(sessions, target, &chosen, known))?;
         let trace = || if batch.strategy.is_some() { tracing::trace(batch, target, &checked) } else { Ok(0) };
         reports.push(Report {
             target: position,
@@ -102,14 +103,31 @@ pub fn run(
             tally,
             exercised: exercised(&ops, &comparisons),
             measures,
-            unexamined: unexamined + if reduced.is_some() { 0 } else { chosen.len() },
-            reduced: reduced.unwrap_or_default(),
-            repeats: repeats.iter().filter_map(|(_, crash)| crash.signature()).collect(),
+            unexamined: chosen.len() - reduced.len(),
+            reduced: keys.into_iter().zip(reduced).collect(),
+            repeats: repeats.into_iter().filter_map(|(key, _)| key).collect(),
             obstacle: obstacle(&comparisons),
             new_rules: stop::attempt(deadline.end(), trace)?.unwrap_or(0),
         });
     }
     Ok(reports)
+}
+
+/// Reduces the failures in their order, until enough have turned out to be new.
+fn reduce_some(
+    sessions: &mut Sessions,
+    target: &dyn Target,
+    failures: &[(&Trial, &Comparison)],
+    known: &KnownIssues,
+) -> anyhow::Result<Vec<Reduced>> {
+    let mut reduced = Vec::new();
+    for chunk in failures.chunks(REDUCED_AT_ONCE) {
+        if reduced.iter().filter(|it: &&Reduced| it.is_new()).count() >= MAX_NEW_PER_BATCH {
+            break;
+        }
+        reduced.extend(reduce(sessions, target, chunk, known)?);
+    }
+    Ok(reduced)
 }
 
 /// The mode in which the target at a position gets the program that this random number belongs to.
@@ -137,9 +155,9 @@ fn exercised(ops: &[Vec<&str>], comparisons: &[Comparison]) -> Vec<(String, u64)
 }
 
 /// Whether this crash is the first of its kind, as far as is known. The first of all is always told so.
-fn claim(claims: &Claims, target: usize, crash: &Comparison, batch: u64) -> bool {
+fn claim(claims: &Claims, target: usize, key: &str, batch: u64) -> bool {
     let mut claims = super::locked(claims);
-    let earliest = claims.entry((target, crash.signature().unwrap_or_default())).or_insert(u64::MAX);
+    let earliest = claims.entry((target, key.into())).or_insert(u64::MAX);
     let is_first = batch < *earliest;
     *earliest = batch.min(*earliest);
     is_first

@@ -25,26 +25,25 @@ impl Clerk<'_, '_> {
         for report in reports {
             self.count(&report);
             let entry = &self.campaign.targets[report.target];
-            for reduced in &report.reduced {
-                let (signature, others) = (reduced.comparison.signature(), self.others());
+            for (key, reduced) in &report.reduced {
+                let others = self.others();
                 let ledger = &mut self.books.ledger;
-                let file =
-                    |others: &_| ledger.file_like(signature.as_deref(), &mut self.sessions, entry, reduced, others);
+                let file = |others: &_| ledger.file_like(key.as_deref(), &mut self.sessions, entry, reduced, others);
                 let Some(filed) = self.deadline.file(&others, file)? else {
                     self.books.run.summary.leave_unexamined(&entry.label, 1);
                     continue;
                 };
-                if let Some(signature) = signature.filter(|_| ledger.findings[filed.index].flaky) {
+                if let Some(key) = key.clone().filter(|_| ledger.findings[filed.index].flaky) {
                     // The next such crash may be one that repeats.
-                    super::locked(self.claims).remove(&(report.target, signature));
+                    super::locked(self.claims).remove(&(report.target, key));
                 }
                 if filed.is_first {
                     tell(self.books, false)?;
                 }
             }
-            for signature in &report.repeats {
+            for key in &report.repeats {
                 let ledger = &mut self.books.ledger;
-                let filed = ledger.count(entry, signature).or_else(|| ledger.count_flaky(entry, signature));
+                let filed = ledger.count(entry, key).or_else(|| ledger.count_flaky(entry, key));
                 self.books.run.summary.leave_unexamined(&entry.label, filed.is_none().into());
             }
         }

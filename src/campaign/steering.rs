@@ -86,7 +86,7 @@ impl<'a> Steering<'a> {
 
     pub fn learn(&mut self, batch: &Batch, reports: &[Report], time: Duration) {
         let name = batch.family.compiler.name;
-        let causes = reports.iter().flat_map(|report| &report.reduced).map(|reduced| {
+        let causes = reports.iter().flat_map(|report| &report.reduced).map(|(_, reduced)| {
             let detail = reduced.comparison.signature().unwrap_or_else(|| cause(&reduced.sample.program).join(" "));
             format!("{name} {detail}")
         });

@@ -9,7 +9,7 @@ use lockstep_interp::{MAX_STEPS, Ops, Trial, Verdict};
 use lockstep_ir::{Call, Case};
 use lockstep_reports::{Blame, Evidence, Finding, KnownIssues, Lesson, RUN_FORMAT, Rate};
 use lockstep_targets::catalog::Entry;
-use lockstep_targets::{Job, Sessions};
+use lockstep_targets::{Job, Sessions, stop};
 
 /// How many more times a case is run when it does not fail again at once.
 const RERUNS: u32 = 8;
@@ -38,8 +38,16 @@ impl<'a> Suspect<'a> {
         let key = format!("{} {} {detail}", target.compiler().name, comparison.verdict());
         let mut suspect = Suspect { entry, trial, comparison, key, standing: standing.clone() };
         if !suspect.is_known() && !is_new(&suspect.key) {
-            let blamed = || suspect.blame().map(|blame| blame.rules).unwrap_or_default();
+            let mut is_stopped = false;
+            let blamed = || {
+                let blame = suspect.blame();
+                is_stopped = blame.is_none() && stop::check().is_err();
+                blame.map(|blame| blame.rules).unwrap_or_default()
+            };
             let issue = known.find_by_rule(target.name(), &target.version(), comparison.verdict(), blamed);
+            if is_stopped {
+                suspect.standing = Standing::Undecided;
+            }
             suspect.standing = issue.map_or(suspect.standing, |issue| Standing::Known(issue.id.clone()));
         }
         match &suspect.standing {
@@ -63,15 +71,20 @@ impl<'a> Suspect<'a> {
     /// only if it then goes right.
     pub fn rate(&self, sessions: &Sessions) -> anyhow::Result<Option<Rate>> {
         let (mut fresh, run) = (sessions.fresh(), (&self.trial, self.comparison.mode));
-        let mut failures = |times: u32| {
-            let again = unless_stopped(compare(&mut fresh, &*self.entry.target, &vec![run; times as usize]));
-            again.map(|all| all.map(|all| all.iter().filter(|it| it.fails_like(self.comparison)).count() as u32))
+        let mut failures = |times: u32| -> anyhow::Result<u32> {
+            let again = compare(&mut fresh, &*self.entry.target, &vec![run; times as usize])?;
+            Ok(again.iter().filter(|it| it.fails_like(self.comparison)).count() as u32)
         };
-        if !matches!(self.standing, Standing::New(_)) || failures(1)? != Some(0) {
-            return Ok(None);
+        let mut measure = || match failures(1)? {
+            0 => Ok(Some(Rate { failed: 1 + failures(RERUNS)?, runs: 2 + RERUNS })),
+            _ => Ok(None),
+        };
+        match self.standing {
+            // A wrong value is a finding at any rate.
+            Standing::New(_) if self.comparison.actual.is_ok() => unless_stopped(measure()).map(Option::flatten),
+            Standing::New(_) => measure(),
+            _ => Ok(None),
         }
-        let (failed, runs) = failures(RERUNS)?.map_or((0, 0), |failed| (failed, RERUNS));
-        Ok(Some(Rate { failed: 1 + failed, runs: 2 + runs }))
     }
 
     fn lesson(&self, sessions: &mut Sessions) -> anyhow::Result<Option<Lesson>> {

@@ -8,8 +8,7 @@ use lockstep_generate::Sample;
 use lockstep_generate::reduce::split;
 use lockstep_interp::{Trial, replicas};
 use lockstep_reports::KnownIssues;
-use lockstep_targets::stop::Stopped;
-use lockstep_targets::{Sessions, Target};
+use lockstep_targets::{Sessions, Target, stop};
 use shrink::shrink;
 
 /// How many known faults are taken out of one program in search of a new one.
@@ -35,6 +34,13 @@ pub enum Standing {
     Known(String),
     /// The work was stopped while it could still have been a known issue.
     Undecided,
+}
+
+impl Reduced {
+    /// Whether it is none of the known issues, unless blame makes it one.
+    pub fn is_new(&self) -> bool {
+        matches!(self.standing, Standing::New(_))
+    }
 }
 
 /// Shrinks each failure. Where that ends in a known issue, the rest of its program is searched for a new fault, which
@@ -68,7 +74,7 @@ pub fn reduce(
             owners.into_iter().zip(shrink(sessions, target, &failures, &known)?).zip(&failures)
         {
             next.extend(pieces_of(at, failure, &reduced));
-            if matches!((&all[at].standing, &reduced.standing), (Standing::Known(_), Standing::New(_))) {
+            if reduced.is_new() && !all[at].is_new() {
                 all[at] = reduced;
             }
         }
@@ -97,21 +103,13 @@ fn pieces_of(failure: usize, (trial, comparison): (&Trial, &Comparison), reduced
 }
 
 /// What tells a crash or a refusal from others before it is reduced: its signature, and the known issues that it may be.
-pub fn crash_key(
-    target: &dyn Target,
-    (trial, comparison): (&Trial, &Comparison),
-    known: &KnownIssues,
-) -> Option<String> {
-    let (signature, version) = (comparison.signature()?, target.version());
-    let own: KnownIssues =
-        known.issues.iter().filter(|issue| issue.applies_to(target.name(), &version)).cloned().collect();
-    Some([signature.as_str()].into_iter().chain(own.suspects(&comparison.observe(trial, 0))).join(" "))
+pub fn crash_key((trial, comparison): (&Trial, &Comparison), known: &KnownIssues) -> Option<String> {
+    let signature = comparison.signature()?;
+    let suspects = (0..trial.inputs.rows).flat_map(|row| known.suspects(&comparison.observe(trial, row)));
+    Some([signature.as_str()].into_iter().chain(suspects.sorted().dedup()).join(" "))
 }
 
 /// `None` in place of the error of work that was cut short.
 pub fn unless_stopped<T>(result: anyhow::Result<T>) -> anyhow::Result<Option<T>> {
-    match result {
-        Err(error) if error.is::<Stopped>() => Ok(None),
-        result => result.map(Some),
-    }
+    stop::attempt(None, || result)
 }

@@ -40,7 +40,7 @@ pub fn shrink(
     for &(trial, comparison) in failures.iter().filter(|(trial, _)| replicas(&trial.program) == 1) {
         let Some(rows) = unless_stopped(failing_rows(sessions, target, trial, comparison))? else { break };
         let row = least_known(trial, comparison, rows, known)?;
-        all.push(Progress::new(Reduction::new(trial, row, trial.contract()), comparison, row, known)?);
+        all.push(Progress::new(trial, comparison, row, known)?);
     }
     let is_done = unless_stopped(advance(sessions, target, &mut all))?.is_some();
     let (mut all, mut reduced) = (all.into_iter(), Vec::new());
@@ -77,22 +77,30 @@ fn advance(sessions: &mut Sessions, target: &dyn Target, all: &mut [Progress]) -
 }
 
 impl<'a> Progress<'a> {
-    /// `comparison` is that of the trial from whose `row` the reduction starts.
-    fn new(
-        mut reduction: Reduction,
-        comparison: &Comparison,
-        row: usize,
-        known: &'a KnownIssues,
-    ) -> anyhow::Result<Self> {
-        let comparison = comparison.of_rows(reduction.best(), &[row]);
-        let explanation = known.explain(&comparison.observe(reduction.best(), 0), None)?;
-        match (explanation.residue, &comparison.actual) {
-            (Some(Part::Element(result, at)), _) => reduction.aim(Some((result, at))),
-            (_, Ok(actual)) => reduction.aim(reduction.best().first_wrong(0, actual)),
+    fn new(trial: &Trial, comparison: &Comparison, row: usize, known: &'a KnownIssues) -> anyhow::Result<Self> {
+        let mut progress = Progress {
+            known,
+            reduction: Reduction::new(trial, row, trial.contract()),
+            comparison: comparison.clone(),
+            explanation: Explanation::default(),
+            rounds: 0,
+            hangs: usize::from(comparison.verdict() == Verdict::Timeout),
+        };
+        progress.aim(comparison, row)?;
+        Ok(progress)
+    }
+
+    /// Aims at what the known issues leave unexplained in the best trial, which is one `row` of the `comparison`'s.
+    fn aim(&mut self, comparison: &Comparison, row: usize) -> anyhow::Result<()> {
+        let best = self.reduction.best();
+        self.comparison = comparison.of_rows(best, &[row]);
+        self.explanation = self.known.explain(&self.comparison.observe(best, 0), None)?;
+        match (self.explanation.residue, &self.comparison.actual) {
+            (Some(Part::Element(result, at)), _) => self.reduction.aim(Some((result, at))),
+            (_, Ok(actual)) => self.reduction.aim(best.first_wrong(0, actual)),
             (_, Err(_)) => {}
         }
-        let hangs = usize::from(comparison.verdict() == Verdict::Timeout);
-        Ok(Progress { known, reduction, comparison, explanation, rounds: 0, hangs })
+        Ok(())
     }
 
     fn propose(&mut self, target: &dyn Target) -> Vec<Trial> {
@@ -141,15 +149,8 @@ impl<'a> Progress<'a> {
                 }
             }
         }
-        if let Some((chosen, reduction)) = self.reduction.adopt(kept.iter().map(|&(trial, row, _)| (trial, row))) {
-            let (_, row, comparison) = kept[chosen];
-            *self = Progress {
-                rounds: self.rounds,
-                hangs: self.hangs,
-                ..Progress::new(reduction, comparison, row, self.known)?
-            };
-        }
-        Ok(())
+        let chosen = self.reduction.adopt(kept.iter().map(|&(trial, row, _)| (trial, row)));
+        chosen.map_or(Ok(()), |chosen| self.aim(kept[chosen].2, kept[chosen].1))
     }
 
     /// A tensor compiler may get an op wrong in one way for a constant and in another for an input. So with the same ops

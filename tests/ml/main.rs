@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod generated;
+mod known;
 mod models;
 mod workers;
 

@@ -131,13 +131,13 @@ fn a_reduction_keeps_one_op_and_one_element() {
     let trials = (0..).map(|seed| trial(vocabulary.sample_for(seed), contract));
     for trial in trials.filter(|trial| is_large(trial) && faulty(trial, 0).is_some()).take(6) {
         let mut reduction = Reduction::new(&trial, 0, contract);
-        reduction.aim(&faulty(&trial, 0).unwrap());
+        reduction.aim(trial.first_wrong(0, &faulty(&trial, 0).unwrap()));
         while let [candidate] = &reduction.candidates(1)[..] {
             let failing = (0..candidate.inputs.rows).find_map(|row| Some((row, faulty(candidate, row)?)));
             if let Some((row, actual)) = failing
                 && reduction.adopt([(candidate, row)].into_iter()).is_some()
             {
-                reduction.aim(&actual);
+                reduction.aim(candidate.first_wrong(row, &actual));
             }
         }
         let program = &reduction.best().program;

@@ -100,13 +100,14 @@ impl Reduction {
         trials.filter(|trial| weight(trial, 0) < limit).take(count).collect()
     }
 
-    /// Of the candidates that failed, each given with its failing row, the position of the smallest and the reduction that
-    /// goes on from it. `None` if none is an improvement.
-    pub fn adopt<'a>(&mut self, failed: impl Iterator<Item = (&'a Trial, usize)>) -> Option<(usize, Reduction)> {
+    /// Goes on from the smallest of the candidates that failed, each given with its failing row. Gives its position,
+    /// unless none is an improvement.
+    pub fn adopt<'a>(&mut self, failed: impl Iterator<Item = (&'a Trial, usize)>) -> Option<usize> {
         let smaller = failed.enumerate().filter(|&(_, (trial, row))| weight(trial, row) < weight(&self.best, 0));
         let (position, (trial, row)) = smaller.min_by_key(|&(_, (trial, row))| weight(trial, row))?;
         let (tried, plan) = (std::mem::take(&mut self.tried), self.plan.continued());
-        Some((position, Reduction { tried, plan, ..Reduction::new(trial, row, self.contract) }))
+        *self = Reduction { tried, plan, ..Reduction::new(trial, row, self.contract) };
+        Some(position)
     }
 }
 
