@@ -36,9 +36,12 @@ impl Deadline {
         Deadline { stage: self.stage.map(|end| end - left(end) / 2), ..self }
     }
 
-    /// That of the run which the stage is part of.
-    pub fn whole(self) -> Deadline {
-        Deadline { stage: self.run, ..self }
+    /// That of a stage on these targets. Reductions take long on a compiler that is not linked in, so comparisons then
+    /// end as much before the end of the run as other work may end after it.
+    pub fn leaving_time_to_reduce(self, targets: &[Entry]) -> Deadline {
+        let is_slow = targets.iter().any(|entry| !entry.target.compiler().is_linked_in);
+        let early = self.run.filter(|_| is_slow).map(|end| end - self.grace.min(left(end) / 4));
+        Deadline { stage: self.stage.into_iter().chain(early).min(), ..self }
     }
 
     /// When the stage ends.
@@ -54,36 +57,27 @@ impl Deadline {
     /// When a target's first batch is stopped. It may end late, since the target is unjudged without it. But a target that
     /// hangs must leave time for those that are waiting for theirs.
     pub fn for_first_batch(self, others_wait: bool) -> Option<Instant> {
-        let last = self.past(self.stage, 0.75)?;
+        let last = self.past_the_end(0.75)?;
         Some(if others_wait { last.min(Instant::now() + (left(last) / 2).max(MIN_FIRST_TURN)) } else { last })
     }
 
     /// When reductions are stopped, and other work that a verdict depends on.
     pub fn for_reducing(self) -> Option<Instant> {
-        self.past(self.run, 0.8)
+        self.past_the_end(0.9)
     }
 
-    /// When everything is stopped.
-    pub fn last(self) -> Option<Instant> {
-        self.past(self.run, 1.0)
-    }
-
-    /// Files a failure, unless even that is stopped. Trying it on the `others` is the first thing to be given up.
+    /// Files a failure, unless that is stopped. When time is up, it is no longer tried on the `others`.
     pub fn file<T>(
         self,
         others: &[Entry],
-        mut file: impl FnMut(&[Entry]) -> anyhow::Result<T>,
+        file: impl FnOnce(&[Entry]) -> anyhow::Result<T>,
     ) -> anyhow::Result<Option<T>> {
-        if !self.whole().is_over()
-            && let Some(filed) = stop::attempt(self.past(self.run, 0.25), || file(others))?
-        {
-            return Ok(Some(filed));
-        }
-        stop::attempt(self.last(), || file(&[]))
+        let is_late = stop::within(self.run, stop::check).is_err();
+        stop::attempt(self.past_the_end(1.0), || file(if is_late { &[] } else { others }))
     }
 
-    fn past(self, end: Option<Instant>, share_of_grace: f64) -> Option<Instant> {
-        end?.checked_add(self.grace.mul_f64(share_of_grace))
+    fn past_the_end(self, share_of_grace: f64) -> Option<Instant> {
+        self.run?.checked_add(self.grace.mul_f64(share_of_grace))
     }
 }
 

@@ -30,6 +30,8 @@ pub struct Conformance<'a> {
     pub seed: u64,
     /// When to end. Compilers take turns, and each goes through its ops and targets in an order that the seed decides.
     pub deadline: Deadline,
+    /// Whether it is the whole run, so that a target without a row has judged nothing.
+    pub is_alone: bool,
     /// Each pair of op and type is in one shard.
     pub shard: Shard,
     /// Only the ops that match, unless this is empty.
@@ -98,7 +100,8 @@ impl Conformance<'_> {
             }
             for entry in targets {
                 waiting = waiting.saturating_sub(1);
-                let limit = if round == 0 { self.deadline.for_first_batch(waiting > 0) } else { self.deadline.end() };
+                let is_needed = round == 0 && self.is_alone;
+                let limit = if is_needed { self.deadline.for_first_batch(waiting > 0) } else { self.deadline.end() };
                 let (rows, unexamined) = match self.deadline.is_over() {
                     true => (None, 0),
                     false => self.rows(sessions, ledger, entry, &batch, limit)?,

@@ -77,7 +77,8 @@ fn ctrl_c_keeps_all_findings() {
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
     let first: serde_json::Value = serde_json::from_str(&lines.next().unwrap().unwrap()).unwrap();
     Output::of(Command::new("sh").args(["-c", "kill -INT $0", &child.id().to_string()])).exits(0);
-    assert!(lines.count() > 0 && child.wait().unwrap().success());
+    assert!(lines.last().unwrap().unwrap().contains("the run did not finish"));
+    assert_eq!(child.wait().unwrap().code(), Some(2));
     assert_eq!(folder.json("lockstep-out/summary.json")["known_findings"][0], first["id"]);
     assert_eq!(folder.read(first["file"].as_str().unwrap()), first["case"]);
 }

@@ -3,6 +3,7 @@
 mod common;
 
 use common::{Folder, Output};
+use rustix::process::{Pid, Signal, kill_process};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -29,7 +30,7 @@ fn next_batch(folder: &Folder) -> Option<u64> {
 }
 
 #[test]
-fn a_run_that_is_killed_again_and_again_ends_the_same_and_leaves_no_process() {
+fn a_run_that_is_killed_or_interrupted_again_and_again_ends_the_same_and_leaves_no_process() {
     let folder = Folder::new();
     folder.write(
         "lockstep.toml",
@@ -37,16 +38,17 @@ fn a_run_that_is_killed_again_and_again_ends_the_same_and_leaves_no_process() {
     );
     let arguments = |out| ["gate", "--programs", "6000", "--seed", "5", "--jobs", "2", "--out", out];
     folder.run(&arguments("whole")).exits(0);
-    let moments: [&dyn Fn(Option<u64>) -> bool; 4] = [
+    let moments: [&dyn Fn(Option<u64>) -> bool; 5] = [
         &|_| folder.path("killed").exists(),
-        &|_| folder.path("killed/findings").read_dir().unwrap().count() > 1,
+        &|_| folder.path("killed/findings").read_dir().is_ok_and(|findings| findings.count() > 1),
         &|_| next_batch(&folder) > Some(0),
         &|before| next_batch(&folder) != before,
+        &|before| next_batch(&folder) != before,
     ];
-    for has_come in moments {
+    for (has_come, signal) in moments.into_iter().zip([Signal::KILL, Signal::INT].into_iter().cycle()) {
         let (before, mut run) = (next_batch(&folder), start(&folder, &arguments("killed")));
         wait_until(|| has_come(before));
-        run.kill().unwrap();
+        kill_process(Pid::from_child(&run), signal).unwrap();
         run.wait().unwrap();
         wait_until(|| processes_in(&folder) == 0);
     }

@@ -24,7 +24,7 @@ pub use report::Report;
 pub use run::{Plan, Progress, Run, Shard, Sighting};
 pub use summary::{LeftOut, Summary, TargetSummary, percentage};
 pub use table::table;
-pub use verdict::{RunVerdict, Standing, in_short, unexamined};
+pub use verdict::{RunVerdict, Standing, in_short, undecided, unexamined};
 
 /// The format of `summary.json`, `run.json`, `finding.json` and `report.json`.
 pub const RUN_FORMAT: u32 = 1;

@@ -29,6 +29,9 @@ pub struct Summary {
     /// The IDs of those that did not repeat.
     #[serde(default)]
     pub flaky_findings: Vec<String>,
+    /// The IDs of those whose reduction was stopped while they could still have been known issues.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub undecided_findings: Vec<String>,
     /// Failures that were counted but not reduced, because time ran out or their batch had too many.
     pub unexamined: u64,
     /// Each thing that would keep the run from being green if nothing were new.
@@ -81,6 +84,12 @@ impl Summary {
         self.new_findings = ids(Finding::is_new);
         self.known_findings = ids(|finding| finding.known);
         self.flaky_findings = ids(|finding| finding.flaky && !finding.is_new());
+        self.undecided_findings = ids(|finding| finding.undecided);
+    }
+
+    /// The IDs of all its findings.
+    pub fn findings(&self) -> impl Iterator<Item = &String> {
+        [&self.new_findings, &self.undecided_findings, &self.flaky_findings, &self.known_findings].into_iter().flatten()
     }
 
     /// Counts failures on a target that are filed under no finding.

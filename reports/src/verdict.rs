@@ -73,7 +73,7 @@ impl Run {
             (fixed > 0).then(|| count(fixed as u64, "known issue") + " no longer failing"),
         ];
         let red = red.into_iter().flatten().join(", and ");
-        let incomplete = self.incomplete(&account);
+        let incomplete = self.incomplete(&account, findings);
         let (verdict, headline) = match (incomplete.is_empty(), red.is_empty()) {
             (true, true) => {
                 let known = findings.iter().filter(|finding| finding.known).count();
@@ -96,7 +96,7 @@ impl Run {
         new.clone().map(|it| it.id.clone()).chain(refuted.map(|it| it.id.clone())).collect()
     }
 
-    fn incomplete(&self, account: &Account) -> Vec<String> {
+    fn incomplete(&self, account: &Account, findings: &[Finding]) -> Vec<String> {
         let (summary, gaps) = (&self.summary, account.gaps());
         let mut reasons = Vec::new();
         reasons.extend(self.is_superseded.then(|| "a later run in this folder failed before it began".into()));
@@ -108,6 +108,7 @@ impl Run {
         reasons.extend(gaps);
         let targets = summary.targets.iter().filter(|totals| totals.unexamined > 0).map(|totals| &totals.target);
         reasons.extend(unexamined(summary.unexamined, targets));
+        reasons.extend(undecided(findings));
         reasons.extend(self.gate.iter().flat_map(|gate| gate.undone.iter().cloned()));
         reasons
     }
@@ -121,6 +122,12 @@ pub fn unexamined<'a>(failures: u64, targets: impl Iterator<Item = &'a String>) 
     let place = if targets.is_empty() { targets } else { format!(" on {targets}") };
     let what = if failures == 1 { "failure or possible hang was" } else { "failures or possible hangs were" };
     (failures > 0).then(|| format!("{failures} {what} left unexamined{place}: time ran out, or a batch had too many"))
+}
+
+/// Names the findings that may be new or known, if there are any.
+pub fn undecided(findings: &[Finding]) -> Option<String> {
+    let ids = findings.iter().filter(|finding| finding.undecided).map(|finding| &finding.id).join(", ");
+    (!ids.is_empty()).then(|| format!("time ran out before it was clear whether these are known issues: {ids}"))
 }
 
 /// The first few of some reasons, in one line.

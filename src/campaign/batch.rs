@@ -50,7 +50,7 @@ pub fn run(
     claims: &Claims,
     deadline: Deadline,
 ) -> anyhow::Result<Vec<Report>> {
-    let limit = batch.opening.map_or(deadline.end(), |waiting| deadline.whole().for_first_batch(waiting >= jobs));
+    let limit = batch.opening.map_or(deadline.end(), |waiting| deadline.for_first_batch(waiting >= jobs));
     let contract = targets[batch.targets[0]].target.compiler().contract;
     let trial = |(sample, random): (lockstep_generate::Sample, u64)| {
         let mut trial = Trial::new(sample.program, sample.inputs, contract, STEPS).ok()?;

@@ -85,7 +85,7 @@ impl Campaign<'_> {
     /// Goes on from where the books are, with the batches of their shard. `tell` hears of each finding at once, and of
     /// each moment between two batches, from which the books could go on again.
     pub fn resume(&self, books: &mut Books, deadline: Deadline, tell: &mut Tell) -> anyhow::Result<()> {
-        let families = self.families()?;
+        let (families, deadline) = (self.families()?, deadline.leaving_time_to_reduce(self.targets));
         let Some(folder) = self.steering else {
             return match self.programs {
                 Some(count) => self.follow(schedule::counted(&families, self.seed, count), books, deadline, tell),

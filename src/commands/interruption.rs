@@ -4,6 +4,7 @@ use crate::campaign::STACK_SIZE;
 use crate::processes::kill_descendants;
 use anyhow::anyhow;
 use lockstep_targets::stop;
+use rustix::process::{getpid, set_child_subreaper};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -17,6 +18,8 @@ pub fn supervise<T: Send + 'static>(
     let (sender, receiver) = mpsc::channel();
     let signals = sender.clone();
     on_signal(move || {
+        // The children of a worker that is stopped then stay within reach.
+        _ = set_child_subreaper(Some(getpid()));
         stop::interrupt();
         _ = signals.send(None);
     })?;

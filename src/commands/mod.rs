@@ -185,6 +185,7 @@ impl Cli {
             Command::Fuzz(fuzz::Arguments { out, .. }) => keeper::supersede(out)?,
             Command::Gate(arguments) => keeper::supersede(&arguments.run.out)?,
             Command::Merge(arguments) => arguments.supersede()?,
+            Command::Sweep(arguments) => arguments.supersede()?,
             _ => {}
         }
         let context = &mut Context::new(self.options)?;

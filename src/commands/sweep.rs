@@ -6,14 +6,17 @@ use super::{Context, Status};
 use crate::deadline::Deadline;
 use crate::ledger::Ledger;
 use crate::sweep::{Conformance, Row, Table};
+use anyhow::Context as _;
 use globset::{Glob, GlobSet};
 use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
 use lockstep_interp::Verdict;
-use lockstep_reports::{Record, RunFolder, Shard, in_short, percentage, table, unexamined};
+use lockstep_reports::{Finding, Record, RunFolder, Shard, in_short, percentage, table, undecided, unexamined};
 use lockstep_targets::{Sessions, stop};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
+
+const TABLE: &str = "sweep.json";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -37,6 +40,19 @@ pub struct Arguments {
     out: PathBuf,
 }
 
+impl Arguments {
+    /// Removes the table of an earlier sweep, so that it is not taken for that of this one, should this one fail.
+    pub fn supersede(&self) -> anyhow::Result<()> {
+        let table = self.out.join(TABLE);
+        if table.exists() {
+            // This refuses a file that is the user's.
+            let _folder = RunFolder::create(&self.out)?;
+            std::fs::remove_file(&table).with_context(|| format!("cannot remove {}", table.display()))?;
+        }
+        Ok(())
+    }
+}
+
 pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Status> {
     let deadline = Deadline::after(Instant::now(), arguments.time);
     let (known, selection, folder) =
@@ -44,7 +60,8 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
     let sweep = Conformance {
         targets: &selection.ready,
         seed: arguments.seed,
-        deadline,
+        deadline: deadline.leaving_time_to_reduce(&selection.ready),
+        is_alone: true,
         shard: arguments.shard,
         ops: GlobSet::new(&arguments.ops)?,
         types: GlobSet::new(&arguments.types)?,
@@ -60,15 +77,15 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
     });
     progress.finish_and_clear();
 
-    let (mut result, path) = (result?, arguments.out.join("sweep.json"));
+    let (mut result, path) = (result?, arguments.out.join(TABLE));
     result.rows.iter().for_each(|row| row.enter(&mut context.account));
     context.account.credit_findings(&ledger.findings);
     let cause =
         if result.complete { "it has none of the ops and types asked for" } else { "it gave no result in time" };
     selection.ready.iter().for_each(|entry| context.account.excuse(&entry.label, cause));
-    result.incomplete = shortfalls(&result, context);
+    result.incomplete = shortfalls(&result, &ledger.findings, context);
     ledger.findings.iter().try_for_each(|finding| folder.write_finding(finding))?;
-    folder.write("sweep.json", &(serde_json::to_string(&result)? + "\n"))?;
+    folder.write(TABLE, &(serde_json::to_string(&result)? + "\n"))?;
     let new = ledger.findings.iter().filter(|finding| finding.is_new()).count();
     let old = ledger.findings.iter().filter(|finding| finding.known).count();
     let end = if result.complete || stop::is_interrupted() { "" } else { " Time ran out before the last row." };
@@ -89,12 +106,12 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
     })
 }
 
-fn shortfalls(result: &Table, context: &Context) -> Vec<String> {
+fn shortfalls(result: &Table, findings: &[Finding], context: &Context) -> Vec<String> {
     let gaps = context.account.gaps();
     let interrupted = stop::is_interrupted().then(|| "the sweep was interrupted".into());
     let idle = (gaps.is_empty() && context.account.is_empty()).then(|| "nothing was checked".into());
     let unexamined = unexamined(result.unexamined.values().sum(), result.unexamined.keys());
-    interrupted.into_iter().chain(gaps).chain(idle).chain(unexamined).collect()
+    interrupted.into_iter().chain(gaps).chain(idle).chain(unexamined).chain(undecided(findings)).collect()
 }
 
 /// Only the rows with a finding are shown to people.

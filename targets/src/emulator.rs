@@ -1,11 +1,13 @@
 //! Runs a static Linux executable, natively or under qemu-user.
 
 use crate::Failure;
+use crate::process::Process;
 use anyhow::Context;
 use lockstep_ir::{Function, Program, Type};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
+use std::time::Duration;
 
 /// How executables of one architecture are started on this machine.
 #[derive(Clone, Debug)]
@@ -65,6 +67,6 @@ impl Launcher {
 }
 
 fn major_version(qemu: &Path) -> Option<u32> {
-    let banner = String::from_utf8(Command::new(qemu).arg("--version").output().ok()?.stdout).ok()?;
+    let (_, banner) = Process::spawn(Command::new(qemu).arg("--version")).ok()?.finish(Duration::MAX).ok()?.ok()?;
     banner.split_once("version ")?.1.split('.').next()?.parse().ok()
 }

@@ -135,10 +135,8 @@ impl RunFolder {
     /// The run in a folder, and its findings. Of a folder without `run.json`, only the summary is known.
     pub fn read(path: &Path) -> anyhow::Result<(Run, Vec<Finding>)> {
         let run = read_run(path)?;
-        let Summary { new_findings, flaky_findings, known_findings, .. } = &run.summary;
-        let ids = new_findings.iter().chain(flaky_findings).chain(known_findings);
-        let findings =
-            ids.map(|id| RunFolder::read_finding(&path.join("findings").join(id))).collect::<Result<_, _>>()?;
+        let read = |id| RunFolder::read_finding(&path.join("findings").join(id));
+        let findings = run.summary.findings().map(read).collect::<Result<_, _>>()?;
         Ok((run, findings))
     }
 

@@ -28,14 +28,26 @@ struct Cell {
 /// From least to most notable.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
-enum State {
+pub enum State {
     #[default]
     Unchecked,
     Unsupported,
     Checked,
     Known,
     Flaky,
+    Undecided,
     New,
+}
+
+impl State {
+    pub fn of(finding: &Finding) -> State {
+        match finding {
+            _ if finding.is_new() => State::New,
+            Finding { known: true, .. } => State::Known,
+            Finding { undecided: true, .. } => State::Undecided,
+            _ => State::Flaky,
+        }
+    }
 }
 
 impl Matrix {
@@ -63,13 +75,7 @@ impl Matrix {
             row.findings.iter().for_each(|id| swept_by.entry(id).or_default().push((&row.op, &row.target)));
         }
         for finding in findings {
-            let state = if finding.known {
-                State::Known
-            } else if finding.flaky {
-                State::Flaky
-            } else {
-                State::New
-            };
+            let state = State::of(finding);
             let needed = finding.cause.iter().cartesian_product(&finding.failing);
             for (op, target) in needed.chain(swept_by.remove(&finding.id).unwrap_or_default()).unique() {
                 note(op, target, state, &|cell| cell.findings.push(finding.id.clone()));

@@ -59,7 +59,9 @@ impl Report {
         let mut gate = run.gate.clone().unwrap_or_default();
         gate.unchecked = unchecked(run, &gate);
         let is_clean = |totals: &&TargetSummary| {
-            let fails = findings.iter().any(|finding| finding.is_new() && finding.failing.contains(&totals.target));
+            let fails = findings
+                .iter()
+                .any(|finding| (finding.is_new() || finding.undecided) && finding.failing.contains(&totals.target));
             totals.elements().judged > 0 && totals.unexamined == 0 && !fails
         };
         let is_found = |issue: &&crate::Issue| findings.iter().any(|it| it.known && it.id == issue.id);
@@ -72,7 +74,7 @@ impl Report {
             elements: run.summary.elements(),
             sweep_elements: SweepRow::elements(&gate.sweep),
             clean_targets: run.summary.targets.iter().filter(is_clean).map(|it| it.target.clone()).collect(),
-            findings: findings.iter().cloned().sorted_by_key(|it| (it.known, it.flaky)).collect(),
+            findings: findings.iter().cloned().sorted_by_key(|it| (it.known, !it.is_new())).collect(),
             reasons: known.issues.iter().filter(is_found).map(reason).collect(),
             matrix: Matrix::new(run, findings),
             changes: previous.map(|previous| Changes::between(previous, run)),
@@ -108,9 +110,8 @@ fn unchecked(run: &Run, gate: &Gate) -> Vec<String> {
 impl Changes {
     fn between(before: &Run, now: &Run) -> Changes {
         let [ids_before, ids] = [before, now].map(|run| {
-            let Summary { new_findings, known_findings, flaky_findings, .. } = &run.summary;
             let refuted = run.gate.iter().flat_map(|gate| &gate.refutations).map(|refutation| &refutation.id);
-            new_findings.iter().chain(known_findings).chain(flaky_findings).chain(refuted).unique().collect_vec()
+            run.summary.findings().chain(refuted).unique().collect_vec()
         });
         let only = |ids: &[&String], others: &[&String]| {
             ids.iter().filter(|id| !others.contains(id)).map(|id| id.to_string()).collect()

@@ -1,5 +1,6 @@
 //! The report as files. Templates escape all that they are given, so text from files and compilers stays text.
 
+use super::matrix::State;
 use super::{Report, bits};
 use crate::{Finding, RunFolder, SweepRow};
 use itertools::Itertools;
@@ -45,7 +46,8 @@ impl Report {
             folder.write_finding(finding)?;
             folder.write(&format!("findings/{}/report.md", finding.id), &bug_report)?;
             let bits = finding.evidence.difference.as_ref().map(bits::differing).unwrap_or_default();
-            details.push(context!(bug_report, bits, text => finding.to_string(), ..Value::from_serialize(finding)));
+            let (standing, text) = (State::of(finding), finding.to_string());
+            details.push(context!(bug_report, bits, standing, text, ..Value::from_serialize(finding)));
         }
         let (judged, sweep_judged) = (self.elements.to_string(), self.sweep_elements.to_string());
         let all =

@@ -8,7 +8,7 @@ use anyhow::{Context, anyhow, bail, ensure};
 use itertools::Itertools;
 use lockstep_interp::{MAX_STEPS, Trial, Verdict};
 use lockstep_ir::Case;
-use lockstep_reports::{Fate, Finding, RunFolder, why_unjudged};
+use lockstep_reports::{Fate, Finding, Rate, RunFolder, why_unjudged};
 use lockstep_targets::catalog::Entry;
 use lockstep_targets::stop;
 use std::path::PathBuf;
@@ -16,6 +16,7 @@ use std::path::PathBuf;
 /// Replays those that this run has not met yet.
 pub fn replay(work: &mut Work) -> anyhow::Result<()> {
     work.books.ledger.place = Stage::Replay.at(0);
+    let (deadline, spare) = (work.keeper.deadline, work.keeper.deadline.half().half());
     for (folder, finding) in stored(work)? {
         let (id, earlier) = (&finding.id, &work.books.run.gate.get_or_insert_default().earlier);
         if earlier.contains_key(id) || work.books.ledger.findings.iter().any(|it| it.id == *id) {
@@ -23,9 +24,10 @@ pub fn replay(work: &mut Work) -> anyhow::Result<()> {
         }
         work.keeper.progress.set_message(format!("replaying {id}"));
         // One that the last gate saw to be gone is tried again, but the verdict no longer depends on that.
-        let (settled, deadline) = (settled(work, id), work.keeper.deadline);
-        let limit = if settled.is_some() { deadline.half().end() } else { deadline.for_reducing() };
-        let fate = match stop::attempt(limit, || examine(work, &finding)) {
+        let settled = settled(work, id);
+        let is_skipped = settled.is_some() && spare.is_over();
+        let attempt = (!is_skipped).then(|| stop::attempt(deadline.for_reducing(), || examine(work, &finding)));
+        let fate = match attempt.unwrap_or(Ok(None)) {
             _ if stop::is_interrupted() => break,
             Ok(Some(fate)) => fate,
             unknown => settled.unwrap_or_else(|| {
@@ -54,7 +56,7 @@ fn stored(work: &Work) -> anyhow::Result<Vec<(PathBuf, Finding)>> {
     let folders = folders.into_iter().filter(|folder| folder.join("finding.json").exists()).sorted();
     let all = folders.map(|folder| RunFolder::read_finding(&folder).map(|finding| (folder, finding)));
     let is_accepted = |finding: &Finding| work.known.issues.iter().any(|issue| issue.id == finding.id);
-    all.filter_ok(|(_, finding)| !finding.known && !finding.flaky && !is_accepted(finding)).collect()
+    all.filter_ok(|(_, finding)| (finding.is_new() || finding.undecided) && !is_accepted(finding)).collect()
 }
 
 fn settled(work: &Work, id: &String) -> Option<Fate> {
@@ -93,8 +95,9 @@ fn target_named(work: &mut Work, name: &String) -> anyhow::Result<Entry> {
 fn run(work: &mut Work, finding: &Finding, case: &Case, entry: &Entry) -> anyhow::Result<Fate> {
     let (target, sessions, modes) = (&*entry.target, &mut work.context.sessions, entry.target.modes());
     let trial = Trial::new(case.program.clone(), case.inputs(), target.compiler().contract, MAX_STEPS)?;
-    let comparisons = compare(sessions, target, &(0..modes.len()).map(|mode| (&trial, mode)).collect_vec())?;
     let own_mode = modes.iter().position(|mode| Some(mode) == finding.evidence.mode.as_ref()).unwrap_or(0);
+    let runs = (0..modes.len()).chain(std::iter::repeat_n(own_mode, repeats(finding))).map(|mode| (&trial, mode));
+    let comparisons = compare(sessions, target, &runs.collect_vec())?;
     let failures = comparisons.iter().filter(|comparison| comparison.verdict().is_finding());
     let Some(failure) = failures.find_or_first(|failure| failure.mode == own_mode) else {
         // A twin is rightly refused, but only the program itself can show that the compiler works.
@@ -109,6 +112,12 @@ fn run(work: &mut Work, finding: &Finding, case: &Case, entry: &Entry) -> anyhow
         again if again.is_new() => Ok(Fate::Failing),
         again => bail!("it failed again, as {}", again.id),
     }
+}
+
+/// How many more times a case must go right. At the rate that was seen, one in a thousand does so by chance.
+fn repeats(finding: &Finding) -> usize {
+    let Rate { failed, runs } = finding.evidence.rate.unwrap_or(Rate { failed: 1, runs: 10 });
+    if finding.flaky { (7 * runs / failed.max(1)).min(1000) as usize } else { 0 }
 }
 
 /// Any result shows that a crash is gone. For a wrong value, it must have been judged.

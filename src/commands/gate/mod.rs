@@ -135,6 +135,7 @@ impl Work<'_> {
             targets: self.targets,
             seed: self.books.run.plan.seed,
             deadline: self.keeper.deadline.half(),
+            is_alone: false,
             shard: self.books.run.shard,
             ops: Default::default(),
             types: Default::default(),

@@ -105,7 +105,9 @@ fn check_back_end(
 fn announce(work: &Work, report: &Report, refutation: &Refutation, reach: &Reach) -> anyhow::Result<()> {
     let mut record = serde_json::to_value(report)?;
     (record["id"], record["known"]) = (refutation.id.clone().into(), false.into());
-    work.keeper.progress.suspend(|| work.context.print(&record, format_args!("\n{report}\n  {reach}\n")))
+    work.keeper
+        .progress
+        .suspend(|| work.context.print(&record, format_args!("\n{report}\n  {reach}\n  its ID is {}\n", refutation.id)))
 }
 
 /// A refutation that a program shows becomes a finding too, which later failures of the same rule then join.

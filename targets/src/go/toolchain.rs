@@ -44,17 +44,12 @@ impl Toolchain {
             .or_else(|| install::newest().map(|root| in_tree(&root)));
         let go = go.context("there is no `go` on the PATH; run `lockstep setup go`, or pass --goroot")?;
         let (mut command, cache) = (Command::new(&go), install::cache()?);
-        let output = command
-            .args(["env", "GOROOT", "GOTOOLDIR"])
-            .env_clear()
-            .env("GOTOOLCHAIN", "local")
-            .env("GOPATH", cache.join("go-path"))
-            .output();
-        let output = output.with_context(|| format!("cannot run {}", go.display()))?;
-        let (answer, errors) = (String::from_utf8(output.stdout)?, String::from_utf8_lossy(&output.stderr));
-        let (root, tools) = answer.trim_end().split_once('\n').with_context(|| {
-            format!("{} does not know its GOROOT ({}) {}", go.display(), output.status, errors.trim())
-        })?;
+        command.args(["env", "GOROOT", "GOTOOLDIR"]).env_clear().env("GOTOOLCHAIN", "local");
+        let answer = run(command.env("GOPATH", cache.join("go-path")), Duration::MAX).and_then(|answer| Ok(answer?));
+        let (status, answer) = answer.with_context(|| format!("cannot run {}", go.display()))?;
+        let mut lines = answer.lines().filter(|_| status.success());
+        let (root, tools) = (lines.next().zip(lines.next()))
+            .with_context(|| format!("{} does not know its GOROOT ({status}) {}", go.display(), answer.trim()))?;
         let version = read_version(root.as_ref())?;
         let compiler = Path::new(tools).join("compile");
         std::fs::metadata(&compiler).with_context(|| format!("cannot read {}", compiler.display()))?;

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-{% set new = findings|rejectattr("known")|rejectattr("flaky")|list %}
+{% set new = findings|selectattr("standing", "eq", "new")|list %}
 {% set refuted = refutations|selectattr("id", "in", new_causes)|list %}
 {% set passed = replayed|rejectattr("id")|rejectattr("message")|rejectattr("verdict", "eq", "fail")|list %}
 {% set failures = new|length + refuted|length + fixed|length %}
@@ -14,8 +14,8 @@
     {% endfor %}
     {% for it in findings %}
     <testcase classname="findings" name="{{ it.id }}">
-      {% if it.known or it.flaky %}
-      <skipped message="{{ "known" if it.known else "flaky" }} {{ it.verdict }} on {{ it.target }}"/>
+      {% if it.standing != "new" %}
+      <skipped message="{{ it.standing }} {{ it.verdict }} on {{ it.target }}"/>
       {% else %}
       <failure type="{{ it.verdict }}" message="{{ it.verdict }} on {{ it.target }}">{{ it.text }}</failure>
       {% endif %}
