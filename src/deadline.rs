@@ -17,23 +17,29 @@ const MIN_FIRST_TURN: Duration = Duration::from_secs(10);
 pub struct Deadline {
     stage: Option<Instant>,
     run: Option<Instant>,
+    /// Until when a target may begin its first batch. Finding the compilers can take all of a short run.
+    opening: Option<Instant>,
     grace: Duration,
 }
 
 impl Deadline {
     /// That of a run which ends at this moment.
     pub fn at(end: Option<Instant>) -> Deadline {
-        Deadline { stage: end, run: end, grace: end.map(left).unwrap_or_default().mul_f64(GRACE_SHARE).max(MIN_GRACE) }
+        let grace = end.map(left).unwrap_or_default().mul_f64(GRACE_SHARE).max(MIN_GRACE);
+        Deadline { stage: end, run: end, opening: end, grace }
     }
 
     /// That of a run which may take this long from its start.
     pub fn after(start: Instant, time: Option<Duration>) -> Deadline {
-        Deadline::at(time.and_then(|time| start.checked_add(time)))
+        let end = time.and_then(|time| start.checked_add(time));
+        let opening = end.zip(time).and_then(|(end, time)| end.checked_add(time.min(MIN_GRACE / 2)));
+        Deadline { opening, ..Deadline::at(end) }
     }
 
     /// That of a stage which gets half of the time left.
     pub fn half(self) -> Deadline {
-        Deadline { stage: self.stage.map(|end| end - left(end) / 2), ..self }
+        let [stage, opening] = [self.stage, self.opening].map(|end| end.map(|end| end - left(end) / 2));
+        Deadline { stage, opening, ..self }
     }
 
     /// That of a stage on these targets. Reductions take long on a compiler that is not linked in, so comparisons then
@@ -52,6 +58,11 @@ impl Deadline {
     /// Whether no more work may begin.
     pub fn is_over(self) -> bool {
         stop::within(self.stage, stop::check).is_err()
+    }
+
+    /// Whether a batch may begin, which may be its target's first.
+    pub fn admits(self, is_first: bool) -> bool {
+        stop::within(if is_first { self.opening } else { self.stage }, stop::check).is_ok()
     }
 
     /// When a target's first batch is stopped. It may end late, since the target is unjudged without it. But a target that

@@ -78,12 +78,13 @@ impl Conformance<'_> {
         let mut queues = compilers.map(|entry| (entry.target.compiler(), self.subjects(entry), 0)).collect_vec();
         let mut table = Table { version: FORMAT, seed: self.seed, complete: true, ..Table::default() };
         let (is_timed, mut waiting) = (self.deadline.end().is_some(), self.targets.len());
-        while !queues.is_empty() && !self.deadline.is_over() {
+        while queues.first().is_some_and(|&(.., round)| self.deadline.admits(round == 0 && self.is_alone)) {
             let (compiler, mut subjects, round) = queues.remove(0);
+            let is_first = round == 0 && self.is_alone;
             let size = if is_timed { growing(compiler.batch, round) } else { compiler.batch };
             let mut batch: Vec<(String, String, Vec<Trial>)> = Vec::new();
             while batch.iter().map(|(.., trials)| trials.len()).sum::<usize>() < size
-                && !self.deadline.is_over()
+                && self.deadline.admits(is_first)
                 && let Some(Subject { op, ty, samples }) = subjects.pop()
             {
                 let run = |Sample { program, inputs }| {
@@ -100,11 +101,10 @@ impl Conformance<'_> {
             }
             for entry in targets {
                 waiting = waiting.saturating_sub(1);
-                let is_needed = round == 0 && self.is_alone;
-                let limit = if is_needed { self.deadline.for_first_batch(waiting > 0) } else { self.deadline.end() };
-                let (rows, unexamined) = match self.deadline.is_over() {
-                    true => (None, 0),
-                    false => self.rows(sessions, ledger, entry, &batch, limit)?,
+                let limit = if is_first { self.deadline.for_first_batch(waiting > 0) } else { self.deadline.end() };
+                let (rows, unexamined) = match self.deadline.admits(is_first) {
+                    true => self.rows(sessions, ledger, entry, &batch, limit)?,
+                    false => (None, 0),
                 };
                 if unexamined > 0 {
                     *table.unexamined.entry(entry.label.clone()).or_default() += unexamined;

@@ -103,7 +103,7 @@ impl Campaign<'_> {
         let first = next_batch(books);
         let steering = Mutex::new(Steering::new(&families, self.seed, first));
         let next = || {
-            let batch = locked(&steering).next();
+            let batch = deadline.admits(false).then(|| locked(&steering).next())?;
             let turn = batch.index - first;
             Some((batch, turn))
         };
@@ -135,7 +135,8 @@ impl Campaign<'_> {
         tell: &mut Tell,
     ) -> anyhow::Result<()> {
         let first = next_batch(books);
-        let batches = Mutex::new(of_shard(batches, books.run.shard).skip_while(|it| it.index < first).zip(0..));
+        let batches = of_shard(batches, books.run.shard).skip_while(|it| it.index < first);
+        let batches = Mutex::new(batches.take_while(|it| deadline.admits(it.opening.is_some())).zip(0..));
         self.work(books, deadline, tell, || locked(&batches).next(), |_, _, _| {})
     }
 
@@ -156,8 +157,7 @@ impl Campaign<'_> {
                 let (sender, claims) = (sender.clone(), &claims);
                 thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, move || {
                     let mut sessions = Sessions::new(&self.isolation);
-                    while !deadline.is_over()
-                        && !self.interrupted.load(Ordering::Relaxed)
+                    while !self.interrupted.load(Ordering::Relaxed)
                         && let Some((batch, turn)) = next()
                     {
                         let started = Instant::now();
