@@ -111,7 +111,14 @@ impl<'a> Progress<'a> {
         if is_plainly_known || self.rounds >= MAX_ROUNDS || self.hangs >= MAX_HANGS {
             return Vec::new();
         }
-        let candidates = self.reduction.candidates(if self.hangs > 0 { 1 } else { target.compiler().candidates });
+        // The candidates of a program with control flow may all hang, so the first rounds have few.
+        let may_hang = self.reduction.best().program.ops().any(|op| !op.regions.is_empty());
+        let width = match self.hangs {
+            0 if may_hang => MAX_HANGS * (1 + self.rounds),
+            0 => usize::MAX,
+            _ => 1,
+        };
+        let candidates = self.reduction.candidates(width.min(target.compiler().candidates));
         if self.comparison.verdict() != Verdict::Timeout {
             return candidates;
         }
