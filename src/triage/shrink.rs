@@ -111,9 +111,11 @@ impl<'a> Progress<'a> {
         if is_plainly_known || self.rounds >= MAX_ROUNDS || self.hangs >= MAX_HANGS {
             return Vec::new();
         }
-        // The candidates of a program with control flow may all hang, so the first rounds have few.
+        // The candidates of a program with control flow may all hang, or run long before they crash, so few are tried at
+        // once until that is ruled out.
         let may_hang = self.reduction.best().program.ops().any(|op| !op.regions.is_empty());
         let width = match self.hangs {
+            0 if may_hang && self.comparison.is_silent => MAX_HANGS,
             0 if may_hang => MAX_HANGS * (1 + self.rounds),
             0 => usize::MAX,
             _ => 1,

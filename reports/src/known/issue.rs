@@ -125,7 +125,7 @@ impl Issue {
 
     /// Whether it is about wrong results, but does not say how they are wrong. Only version 1 allows that.
     pub fn lacks_symptom(&self) -> bool {
-        self.covers(Verdict::Mismatch) && !self.ops.is_empty() && self.symptom.is_none()
+        self.verdicts.iter().any(is_wrong_result) && !self.ops.is_empty() && self.symptom.is_none()
     }
 
     pub(super) fn validate(&self, version: u32) -> anyhow::Result<()> {
@@ -190,10 +190,10 @@ impl Issue {
         Ok(Issue { trigger: self.trigger.or(trigger), symptom: Some(symptom), ..self })
     }
 
-    /// What is inaccurate in one op can be plainly wrong in the next, so the symptom tells them apart, not the verdict.
+    /// What is inaccurate in one op can be plainly wrong in the next, so a symptom stands for both verdicts.
     pub(super) fn covers(&self, verdict: Verdict) -> bool {
-        let is_wrong_result = |verdict: &Verdict| matches!(verdict, Verdict::Mismatch | Verdict::Inaccurate);
-        self.verdicts.iter().any(|own| *own == verdict || is_wrong_result(own) && is_wrong_result(&verdict))
+        let is_described = is_wrong_result(&verdict) && self.symptom.is_some();
+        self.verdicts.iter().any(|own| *own == verdict || is_described && is_wrong_result(own))
     }
 
     /// Whether the verdict, the message and the ops are those of the entry. A larger program can have them too.
@@ -245,6 +245,10 @@ impl Issue {
         }
         all.map(|element| Ok(holds(element)?.then_some(element))).flatten_ok().collect()
     }
+}
+
+fn is_wrong_result(verdict: &Verdict) -> bool {
+    matches!(verdict, Verdict::Mismatch | Verdict::Inaccurate)
 }
 
 fn has_line(signature: &str) -> bool {
