@@ -128,6 +128,23 @@ fn a_symptom_can_be_what_another_program_gives() {
 }
 
 #[test]
+fn a_symptom_can_be_a_shape_and_a_trigger_can_read_a_record() {
+    let program = "// INPUT: dense<1.0> : tensor<2xf32>, dense<1> : tensor<2x1xi32>
+        func.func @main(%x: tensor<2xf32>, %i: tensor<2x1xi32>) -> tensor<?xf32> {
+          %r = \"stablehlo.gather\"(%x, %i) {slice_sizes = array<i64: 1>, dimension_numbers =
+            #stablehlo.gather<collapsed_slice_dims = [0], start_index_map = [0], index_vector_dim = 1>}
+            : (tensor<2xf32>, tensor<2x1xi32>) -> tensor<?xf32>
+          return %r : tensor<?xf32>
+        }";
+    let trigger = "attributes.index_vector_dim == 1 and attributes.dimension_numbers.start_index_map == [0]";
+    let known = entries(&[entry("gather", &format!("trigger = '{trigger}'\nsymptom = {{ shape = 'Y.shape[1:]' }}"))]);
+    assert_eq!(explain(&known, program, "dense<1.0> : tensor<1xf32>", None), "it");
+    for wrong in ["dense<1.0> : tensor<3xf32>", "dense<2.0> : tensor<2xf32>"] {
+        assert_eq!(explain(&known, program, wrong, None), "its symptom is another");
+    }
+}
+
+#[test]
 fn a_cure_is_tried_on_the_compiler() {
     let known = entries(&[entry("negate", "trigger = 'x < 0'\nsymptom = { cured_by = { operands = 'abs(it)' } }")]);
     let with = |fault| explain(&known, &unary("negate", "-3.0"), &pair("6.0"), Some(&mut faulty(fault)));

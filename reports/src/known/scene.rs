@@ -10,8 +10,8 @@ use std::sync::{Arc, OnceLock};
 pub const ELEMENT_VARIABLES: [&str; 8] = ["x", "y", "z", "result", "index", "want", "it", "position"];
 pub const SITE_VARIABLES: [&str; 8] = ["X", "Y", "Z", "R", "name", "operands", "attributes", "ops"];
 #[rustfmt::skip]
-pub const TENSOR_FIELDS: [&str; 19] = [
-    "values", "shape", "rank", "type", "bits", "least", "greatest", "tiny", "scale", "zero_point",
+pub const TENSOR_FIELDS: [&str; 20] = [
+    "values", "shape", "rank", "type", "bits", "least", "greatest", "tiny", "epsilon", "scale", "zero_point",
     "min", "max", "max_abs", "has_nan", "has_inf", "has_subnormal", "constant", "op", "id",
 ];
 
@@ -151,6 +151,7 @@ impl Object for Tensor {
             "least" => format.map_or_else(|| integer(element.range().0), |it| (-it.max_finite()).into()),
             "greatest" => format.map_or_else(|| integer(element.range().1), |it| it.max_finite().into()),
             "tiny" => format?.min_normal().into(),
+            "epsilon" => (-f64::from(format?.fraction_bits())).exp2().into(),
             "scale" => ty.quantization()?.scales().next()?.into(),
             "zero_point" => ty.quantization()?.zero_points().next()?.into(),
             "constant" => is_constant.into(),
@@ -206,8 +207,10 @@ impl Object for Elements {
     }
 }
 
+/// The fields of a record also stand under their own names.
 fn dictionary(attributes: &Attributes) -> Value {
-    attributes.0.iter().map(|(name, value)| (name.to_string(), attribute(value))).collect()
+    let inner = attributes.0.iter().filter_map(|(_, value)| fields(value)).flat_map(|fields| fields.0);
+    inner.chain(attributes.0.iter().cloned()).map(|(name, value)| (name.to_string(), attribute(&value))).collect()
 }
 
 /// An array of numbers is a flat list, whatever its shape.
@@ -220,10 +223,17 @@ fn attribute(given: &Attribute) -> Value {
         Attribute::Array(items) => items.iter().map(attribute).collect(),
         Attribute::Type(ty) => ty.to_string().into(),
         Attribute::String(text) | Attribute::Symbol(text) => text.as_str().into(),
-        _ => {
-            let keyword = given.keyword().filter(|word| word.chars().all(|c| c.is_alphanumeric() || c == '_'));
-            let text = || keyword.map_or_else(|| given.to_string(), String::from).into();
-            given.fields().filter(|_| keyword.is_none()).map_or_else(text, |fields| dictionary(&fields))
-        }
+        _ => match fields(given) {
+            Some(fields) => dictionary(&fields),
+            None => {
+                let keyword = given.keyword().filter(|word| word.chars().all(|c| c.is_alphanumeric() || c == '_'));
+                keyword.map_or_else(|| given.to_string(), String::from).into()
+            }
+        },
     }
+}
+
+/// The case of an enumeration would read as a record with one field that has no value.
+fn fields(given: &Attribute) -> Option<Attributes> {
+    given.fields().filter(|_| !matches!(given, Attribute::Dialect(text) if !text.contains('=')))
 }

@@ -6,7 +6,7 @@ use super::number::{alternatives, distance, real, value_of};
 use super::observation::{Observation, Part};
 use super::scene::Site;
 use itertools::Itertools;
-use lockstep_ir::{Literal, Outcome};
+use lockstep_ir::{Element, Literal, Outcome};
 use serde::{Deserialize, Serialize};
 
 /// All the fields that it has must hold.
@@ -21,6 +21,8 @@ pub struct Symptom {
     pub within: Option<Expression>,
     /// The name of the trap that the compiler gives, or `none` if it misses one.
     pub trap: Option<String>,
+    /// The sizes of a result that has the wrong shape.
+    pub shape: Option<Expression>,
     /// The compiler gives what the program would rightly give after this change.
     pub like: Option<Change>,
     /// The compiler is right once this change is made.
@@ -40,8 +42,13 @@ pub struct Test<'a> {
 
 impl Symptom {
     pub fn is_empty(&self) -> bool {
-        let Symptom { trap, like, cured_by, case_gives, .. } = self;
-        !self.is_numeric() && trap.is_none() && like.is_none() && cured_by.is_none() && case_gives.is_none()
+        let Symptom { trap, shape, like, cured_by, case_gives, .. } = self;
+        !self.is_numeric()
+            && trap.is_none()
+            && shape.is_none()
+            && like.is_none()
+            && cured_by.is_none()
+            && case_gives.is_none()
     }
 
     fn is_numeric(&self) -> bool {
@@ -72,13 +79,14 @@ impl Test<'_> {
                 outcome == actual || wrong.as_ref().is_some_and(Vec::is_empty)
             };
             return Ok(!symptom.is_numeric()
+                && symptom.shape.as_ref().map_or(Ok(true), |shape| self.has_shape(shape, actual))?
                 && symptom.trap.as_ref().is_none_or(|name| has_trap && name == trap)
                 && self.like.as_ref().is_none_or(is_like));
         };
         let (got, column) = (&values[result], &seen.trial.expected.values.columns[result]);
         let want = column.words.get(seen.row * column.ty.count() + at);
         let centre = match &self.like {
-            _ if symptom.trap.is_some() => return Ok(false),
+            _ if symptom.trap.is_some() || symptom.shape.is_some() => return Ok(false),
             Some((Outcome::Values(like), Some(wrong))) => {
                 if wrong.binary_search(&(result, at)).is_err() && !self.is_open(&like[result], got, at) {
                     return Ok(true);
@@ -97,6 +105,17 @@ impl Test<'_> {
         let centres = evaluate(&symptom.gives)?.map_or(vec![centre], |value| alternatives(ty, &value));
         let mut distances = centres.into_iter().map(|centre| distance(ty, centre, got.element(at)));
         Ok(distances.any(|(steps, difference)| difference.is_finite() && (steps <= ulps || difference <= within)))
+    }
+
+    /// Whether the results that have a wrong type all have this shape, and the right element type.
+    fn has_shape(&self, shape: &Expression, actual: &Outcome) -> Result<bool, String> {
+        let (Outcome::Values(values), right) = (actual, &self.seen.trial.expected.values.columns) else {
+            return Ok(false);
+        };
+        let shape = alternatives(Element::Index, &shape.evaluate(&self.site.variables(0, Vec::new()))?);
+        let shape = shape.into_iter().map(|size| size as usize).collect_vec();
+        let mut wrong = values.iter().zip(right).filter(|(value, right)| value.ty != right.ty).peekable();
+        Ok(wrong.peek().is_some() && wrong.all(|(value, right)| value.ty == right.ty.with_shape(&shape)))
     }
 
     /// The contract may allow anything for the changed program, which would then be like every wrong result.
