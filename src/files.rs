@@ -6,6 +6,11 @@ use std::path::Path;
 
 const MAX_FILE_SIZE: u64 = 1 << 30;
 
+/// Whether a file that is met in a folder is a case.
+pub fn is_case(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mlir"))
+}
+
 pub fn read_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)

@@ -39,7 +39,9 @@ fn eval_uses_the_contract_of_the_target() {
     let result = |target: &[&str]| folder.run(&[&["eval", "a.mlir"], target].concat()).exits(0).stdout;
     assert!(result(&["-t", "cranelift/s390x"]).ends_with("-> 2 : i8  (0x02)\n"));
     assert!(result(&["-t", "go/mips"]).ends_with("-> 0 : i8  (0x00)\n"));
-    assert!(result(&[]).ends_with("the contract allows anything\n"));
+    assert!(folder.run(&["eval", "a.mlir"]).exits(2).stdout.ends_with("the contract allows anything\n"));
+    let stderr = folder.run(&["eval", "a.mlir", "-t", "go/mips", "-t", "cranelift/s390x"]).exits(2).stderr;
+    assert!(stderr.contains("only one contract"), "{stderr}");
 }
 
 #[test]
@@ -98,7 +100,7 @@ fn checking_nothing_is_not_success() {
 #[test]
 fn check_runs_each_public_function_on_each_target() {
     let folder = Folder::new();
-    folder.write("a.mlir", "func.func @f(%x: i16) -> i16 { return %x : i16 }\nfunc.func @g() { return }\nfunc.func private @h() { return }");
+    folder.write("a.mlir", "func.func @f(%x: i16) -> i16 { return %x : i16 }\nfunc.func @g(%x: i1) -> i1 { return %x : i1 }\nfunc.func private @h() { return }");
     let output =
         folder.run(&["check", "--json", "a.mlir", "-t", "cranelift/s390x", "-t", "wasmtime/*/pulley"]).exits(0);
     assert_eq!(output.field("function"), ["f", "f", "g", "g"]);

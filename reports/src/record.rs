@@ -1,7 +1,7 @@
 //! One result of a command: a line of `--json`, or a few lines of text.
 
 use crate::{Blame, Evidence, Shown};
-use lockstep_interp::Tally;
+use lockstep_interp::{Share, Tally, Verdict};
 use serde::Serialize;
 use std::fmt::{self, Display};
 
@@ -28,6 +28,10 @@ pub struct Record {
     pub programs: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checks: Option<Tally>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elements: Option<Share>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub judged: Option<f64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub liberties: Vec<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -46,6 +50,30 @@ impl Record {
     /// A record with only a verdict.
     pub fn new(verdict: impl Display) -> Record {
         Record { verdict: verdict.to_string(), ..Record::default() }
+    }
+
+    /// The same record, about results with this worst verdict and these counts. Where no element was judged, no result
+    /// counts as right.
+    pub fn counting(self, worst: Verdict, tally: Tally) -> Record {
+        let is_settled = worst.is_finding() || worst == Verdict::Unsupported;
+        let checks = match tally.elements.judged {
+            0 if !is_settled => Tally { unspecified: tally.checks(), ..Tally::default() },
+            _ => Tally { elements: Share::default(), ..tally },
+        };
+        let verdict = if is_settled { worst } else { tally.verdict() }.to_string();
+        let record = Record { verdict, checks: Some(checks), ..self };
+        if tally.checks() == 0 { record } else { record.with_elements(tally.elements) }
+    }
+
+    /// The same record, with how many elements were judged.
+    pub fn with_elements(self, elements: Share) -> Record {
+        Record { elements: Some(elements), judged: Some(elements.ratio()), ..self }
+    }
+
+    /// Whether it tells of a finding, or of a claim that does not hold.
+    pub fn is_wrong(&self) -> bool {
+        let verdict = serde_json::from_value(self.verdict.as_str().into());
+        self.verdict == "fail" || verdict.is_ok_and(Verdict::is_finding)
     }
 
     /// The same record, with a message.
@@ -79,7 +107,8 @@ impl Display for Record {
             ];
             let counts: Vec<_> =
                 counts.iter().filter(|(count, _)| *count > 0).map(|(count, name)| format!("{count} {name}")).collect();
-            write!(f, " (results: {})", counts.join(", "))?;
+            let elements = self.elements.map(|elements| format!("; {elements}")).unwrap_or_default();
+            write!(f, " (results: {}{elements})", counts.join(", "))?;
         }
         if !self.liberties.is_empty() {
             write!(f, ", by {}", self.liberties.join(" and "))?;
@@ -89,7 +118,11 @@ impl Display for Record {
             write!(f, ": ({}) -> {}", list(arguments), itertools::join(results, ", "))?;
         }
         match &self.evidence {
-            Evidence { mode: None, message: Some(message), difference: None, .. } => writeln!(f, ": {message}"),
+            Evidence { mode: None, message: Some(message), difference: None, rate: None, unlike }
+                if unlike.is_empty() =>
+            {
+                writeln!(f, ": {message}")
+            }
             evidence => write!(f, "\n{evidence}"),
         }
     }

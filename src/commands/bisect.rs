@@ -1,6 +1,7 @@
 //! `lockstep bisect`.
 
 use super::check::check;
+use super::shares::{Duty, MinJudged, Shares};
 use super::source::{Subject, subjects};
 use super::{Context, Status};
 use crate::bisect::{Outcome, Stretch, bisect};
@@ -12,6 +13,7 @@ use lockstep_reports::Record;
 use lockstep_targets::Sessions;
 use lockstep_targets::catalog::{self, Settings};
 use lockstep_targets::go::install;
+use lockstep_targets::stop::Stopped;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -37,6 +39,7 @@ pub fn run(Arguments { file, releases }: &Arguments, context: &mut Context) -> a
     let compiler = context.selector.named(&patterns)?[0].target.compiler();
     ensure!(!compiler.is_linked_in, "{} is part of Lockstep, so it has no other releases to try", compiler.name);
     let is_go = compiler.name == "go";
+    let are_named = !releases.is_empty();
     let releases = match releases.is_empty() {
         true if is_go => install::releases()?,
         true => bail!("name the Pythons that have each release of {}, oldest first", compiler.name),
@@ -63,9 +66,13 @@ pub fn run(Arguments { file, releases }: &Arguments, context: &mut Context) -> a
         None if tested == 0 => Ok(Status::Unchecked),
         None => {
             let text = format!("none of the {tested} releases that could be tested fails\n");
-            context
-                .print(&json!({"verdict": "agree", "first_bad": null, "first_fixed": null}), text)
-                .map(|()| Status::Clean)
+            let is_short = are_named && tested < releases.len();
+            let verdict = if is_short { "unspecified" } else { "agree" };
+            context.print(&json!({"verdict": verdict, "first_bad": null, "first_fixed": null}), text)?;
+            if is_short {
+                eprintln!("error: nothing was judged on {} of the releases that were named", releases.len() - tested);
+            }
+            Ok(if is_short { Status::Unjudged } else { Status::Clean })
         }
     }
 }
@@ -85,10 +92,12 @@ fn test(
             Settings { goroot, python, lockstep: Some(std::env::current_exe()?), forbidden: context.forbidden };
         (context.selector, context.sessions) =
             (Selector::new(catalog::all(&settings)), Sessions::new(&context.isolation));
+        let mut shares = Shares::new(MinJudged::ONE_ELEMENT);
         for subject in subjects {
             let (targets, mut records) = (context.select_for_case(&subject.case.targets)?.ready, Vec::new());
             let own = check(subject, &targets, None, context, |_, record| {
                 ensure!(record.verdict != "fail", "the reference does not allow what EXPECT says");
+                shares.add(&subject.place(), record, Duty::Required);
                 records.push(record.clone());
                 Ok(())
             })?;
@@ -96,10 +105,18 @@ fn test(
                 (status, decisive) = (own, records.into_iter().max_by_key(|it| it.evidence.mode.is_some()));
             }
         }
-        anyhow::Ok(())
+        // A release is good only if each function was judged on each target.
+        match shares.shortfalls().first().filter(|_| status != Status::Finding) {
+            Some(shortfall) => bail!("{shortfall}"),
+            None => Ok(()),
+        }
     };
-    if let Err(error) = attempt() {
-        (status, decisive) = (Status::Unchecked, Some(Record::new("unsupported").saying(format!("{error:#}"))));
+    match attempt() {
+        Ok(()) => {}
+        Err(error) if error.is::<Stopped>() => return Err(error),
+        Err(error) => {
+            (status, decisive) = (Status::Unchecked, Some(Record::new("unsupported").saying(format!("{error:#}"))));
+        }
     }
     let outcome = match status {
         Status::Clean => Outcome::Good,

@@ -2,6 +2,8 @@
 
 use super::Status;
 use super::configuration::Configuration;
+use super::shares::{Duty, Shares};
+use super::source::Subject;
 use crate::selection::{Selection, Selector};
 use anyhow::Context as _;
 use clap::builder::PossibleValuesParser;
@@ -91,8 +93,8 @@ impl Context {
             .to_vec()
     }
 
-    /// The targets of a run that makes its own programs, and so has some for each. If `-t` or the configuration chose
-    /// them, each must judge something. `default` is the command's own choice, which binds nobody.
+    /// The targets in force. If `-t` or the configuration chose them, each must judge something before the command ends.
+    /// `default` is the command's or the case's own choice, which binds nobody.
     pub fn select(&mut self, default: &[String]) -> anyhow::Result<Selection> {
         let selection = self.select_for_case(default)?;
         if !self.requested.is_empty() || default.is_empty() && !self.configuration.targets.is_empty() {
@@ -127,15 +129,23 @@ impl Context {
         self.print(record, record)
     }
 
-    /// Reports why the reference cannot run the function of `record`, which is in `file`.
-    pub fn report_refusal(&self, file: &Path, record: Record, refusal: Refusal) -> anyhow::Result<Status> {
+    /// Reports why the reference cannot run a function, or the rewrite of it that is in `file`.
+    pub fn report_refusal(
+        &self,
+        subject: &Subject,
+        file: &Path,
+        refusal: Refusal,
+        shares: &mut Shares,
+    ) -> anyhow::Result<Status> {
         let (verdict, line, message, status) = match refusal {
             Refusal::Invalid(error) => return self.refuse(file, Some(error.line), error.message),
             Refusal::Failed(error) => ("fail", error.line, error.message, Status::Finding),
             Refusal::Unsupported(why) => ("unsupported", why.line, why.reason, Status::Unchecked),
         };
-        let (verdict, file) = (verdict.into(), Some(file.display().to_string()));
-        self.report(&Record { verdict, file, line: Some(line), ..record }.saying(message)).map(|()| status)
+        let file = Some(file.display().to_string());
+        let record = Record { file, line: Some(line), ..subject.record(verdict) }.saying(message);
+        shares.add(&subject.place(), &record, Duty::Required);
+        self.report(&record).map(|()| status)
     }
 
     /// Reports bad input, which does not stop the rest from being checked.
@@ -150,5 +160,6 @@ impl Context {
 }
 
 pub fn write_out(text: &str) -> anyhow::Result<()> {
-    std::io::stdout().write_all(text.as_bytes()).context("cannot write to standard output")
+    let mut stdout = std::io::stdout().lock();
+    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).context("cannot write to standard output")
 }

@@ -1,8 +1,11 @@
 //! `lockstep eval`.
 
-use super::source::{Arrays, Subject, for_each_subject};
+use super::shares::{Duty, MinJudged, Shares};
+use super::source::{Arrays, Subject, find_files, for_each_subject};
 use super::{Context, Status};
-use lockstep_interp::{Contract, Evaluator, Trial, contract, has_tensors};
+use anyhow::ensure;
+use itertools::Itertools;
+use lockstep_interp::{Assurance, Contract, Evaluator, Trial, contract, has_tensors};
 use lockstep_ir::Outcome;
 use lockstep_reports::{Difference, Record, Shown};
 use std::path::PathBuf;
@@ -20,52 +23,97 @@ pub struct Arguments {
     paths: Vec<PathBuf>,
     #[command(flatten)]
     arrays: Arrays,
+    #[command(flatten)]
+    min_judged: MinJudged,
 }
 
 pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Status> {
-    context.selector.named(&context.requested)?;
-    for_each_subject(&arguments.paths, &arguments.arrays.read()?, context, |subject, context| {
-        if has_tensors(&subject.case.program) {
-            return evaluate_tensors(subject, context);
+    let named = context.selector.named(&context.requested)?;
+    let mut contracts = named.iter().map(|entry| entry.target.compiler().contract.name).unique();
+    ensure!(
+        context.requested.is_empty() || contracts.clone().count() == 1,
+        "`eval` runs no compiler, and takes only one contract from -t, but these targets have {}",
+        contracts.join(", ")
+    );
+    let (arrays, (files, mut status)) = (arguments.arrays.read()?, find_files(&arguments.paths, context)?);
+    let mut shares = Shares::new(arguments.min_judged);
+    for file in &files {
+        status = status.max(for_each_subject(file, &arrays, context, |subject, context| {
+            let evaluate = if has_tensors(&subject.case.program) { evaluate_tensors } else { evaluate_scalars };
+            evaluate(subject, &mut shares, context)
+        })?);
+    }
+    Ok(shares.conclude(status, context))
+}
+
+fn evaluate_scalars(subject: &Subject, shares: &mut Shares, context: &Context) -> anyhow::Result<Status> {
+    let (place, calls) = (subject.place(), &subject.case.calls);
+    let trial = match contract_for(subject, context).map(|contract| subject.trial(contract)) {
+        Ok(Ok(trial)) => trial,
+        Ok(Err(why)) => return context.report_refusal(subject, subject.file, why.into(), shares),
+        Err(error) => return context.refuse(subject.file, Some(subject.case.program.entry().line), error),
+    };
+    let mut status = Status::Clean;
+    for row in 0..if calls.is_empty() { trial.inputs.rows.min(GENERATED_ROWS) } else { trial.inputs.rows } {
+        match Assurance::of(&trial, row, calls.get(row).and_then(|call| call.expect.as_ref())) {
+            Some(assurance) => report_call(passed(subject, &trial, row), assurance, &place, shares, context)?,
+            None => {
+                for record in broken_expectation(subject, &trial, row).iter() {
+                    shares.add(&place, record, Duty::Required);
+                    context.report(record)?;
+                }
+                status = Status::Finding;
+            }
         }
-        let trial = match subject.trial(contract_for(subject, context)) {
-            Ok(trial) => trial,
-            Err(why) => return context.report(&subject.unsupported(&why)).map(|()| Status::Unchecked),
-        };
-        let mut status = Status::Clean;
-        for row in
-            0..if subject.case.calls.is_empty() { trial.inputs.rows.min(GENERATED_ROWS) } else { trial.inputs.rows }
-        {
-            let failure = broken_expectation(subject, &trial, row);
-            status = status.max(if failure.is_some() { Status::Finding } else { Status::Clean });
-            context.report(&failure.unwrap_or_else(|| passed(subject, &trial, row)))?;
-        }
-        Ok(status)
-    })
+    }
+    // The few generated inputs that are shown may all be ones that the contract leaves open.
+    if calls.is_empty() && trial.inputs.rows > GENERATED_ROWS {
+        let elements = trial.judge(&trial.expected).tally.elements;
+        shares.add(&place, &Record::new("pass").with_elements(elements), Duty::Unclaimed);
+    }
+    Ok(status)
 }
 
 /// A tensor program runs under its dialect's contract, and may check itself with `check` ops.
-fn evaluate_tensors(subject: &Subject, context: &Context) -> anyhow::Result<Status> {
-    let program = &subject.case.program;
+fn evaluate_tensors(subject: &Subject, shares: &mut Shares, context: &Context) -> anyhow::Result<Status> {
+    let (program, place) = (&subject.case.program, subject.place());
     let contract = Contract::of_dialect(program).without(context.forbidden);
     let evaluation = match Evaluator::new(&subject.case).evaluate(program.entry_index(), Some(contract)) {
         Ok(evaluation) => evaluation,
-        Err(refusal) => return context.report_refusal(subject.file, subject.record(""), refusal),
+        Err(refusal) => return context.report_refusal(subject, subject.file, refusal, shares),
     };
-    for (row, (inputs, outcome)) in evaluation.calls.iter().enumerate() {
+    for (row, ((inputs, outcome), assurance)) in evaluation.calls.iter().zip(evaluation.assurances).enumerate() {
         let results = if let Outcome::Values(values) = outcome { &values[..] } else { &[] };
         let is_short = inputs.iter().chain(results).all(|value| value.ty.count() <= MAX_SHOWN_ELEMENTS);
         let (arguments, results) = is_short.then(|| (Shown::values(inputs), Shown::outcome(outcome))).unzip();
-        context.report(&Record { arguments, results, ..at_row(subject, row, "pass") })?;
+        report_call(Record { arguments, results, ..at_row(subject, row, "pass") }, assurance, &place, shares, context)?;
     }
     Ok(Status::Clean)
 }
 
+/// Reports a call that is not wrong. One of which nothing is claimed could not have been, and has no element judged.
+fn report_call(
+    mut record: Record,
+    Assurance { is_claimed, elements, unspecified }: Assurance,
+    place: &str,
+    shares: &mut Shares,
+    context: &Context,
+) -> anyhow::Result<()> {
+    if let Some(cause) = unspecified {
+        let message = [cause].into_iter().chain(record.evidence.message.take()).join("; ");
+        record = Record { verdict: "unspecified".into(), ..record }.saying(message);
+    }
+    let record = record.with_elements(elements);
+    shares.add(place, &record, if is_claimed { Duty::Required } else { Duty::Unclaimed });
+    context.report(&if is_claimed { record } else { record.with_elements(Default::default()) })
+}
+
 /// The contract of the first target named, which need not be able to run.
-fn contract_for(subject: &Subject, context: &Context) -> &'static Contract {
-    let patterns = context.patterns(&subject.case.targets);
-    let named = context.selector.named(&patterns).ok().filter(|_| !patterns.is_empty());
-    named.map_or(&contract::MLIR, |entries| entries[0].target.compiler().contract)
+fn contract_for(subject: &Subject, context: &Context) -> anyhow::Result<&'static Contract> {
+    Ok(match &context.patterns(&subject.case.targets)[..] {
+        [] => &contract::MLIR,
+        patterns => context.selector.named(&patterns[..1])?[0].target.compiler().contract,
+    })
 }
 
 fn at_row(subject: &Subject, row: usize, verdict: &str) -> Record {

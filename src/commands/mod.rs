@@ -20,6 +20,7 @@ mod replay;
 mod report;
 mod rules;
 mod setup;
+mod shares;
 mod source;
 mod sweep;
 mod targets;

@@ -1,6 +1,7 @@
 //! `lockstep reduce`.
 
-use super::check::check;
+use super::check::{Filing, Notice, Out, check_function, duty};
+use super::shares::{MinJudged, Shares};
 use super::source::subjects;
 use super::{Context, Status};
 use crate::files::{decode, read_bytes};
@@ -8,7 +9,7 @@ use crate::harness::Decoder;
 use crate::ledger::Ledger;
 use itertools::Itertools;
 use lockstep_ir::Case;
-use lockstep_reports::{KnownIssues, RunFolder};
+use lockstep_reports::{KnownIssues, Record};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -21,7 +22,8 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { file, out }: &Arguments, context: &mut Context) -> anyhow::Result<Status> {
-    let (bytes, folder) = (read_bytes(file)?, out.as_deref().map(RunFolder::for_findings).transpose()?);
+    let bytes = read_bytes(file)?;
+    let out = out.as_ref().map(|out| Out::new(out, std::slice::from_ref(file))).transpose()?;
     let cases = match lockstep_interp::parse(&decode(&bytes)).into_iter().collect::<Result<Vec<_>, _>>() {
         Ok(cases) if !cases.is_empty() => cases,
         _ if file.extension().is_none() => artifact_cases(file, &bytes, context)?,
@@ -29,21 +31,24 @@ pub fn run(Arguments { file, out }: &Arguments, context: &mut Context) -> anyhow
         Err(error) => return context.refuse(file, Some(error.line), error.message),
     };
     let (none, mut status) = (KnownIssues::default(), Status::Unchecked);
-    let mut ledger = Ledger::new(&none);
+    let (mut ledger, mut shares) = (Ledger::new(&none), Shares::new(MinJudged::ONE_ELEMENT));
+    let mut filing = Filing { ledger: &mut ledger, out: out.as_ref(), notice: Notice::Aside };
     for subject in cases.into_iter().flat_map(|case| subjects(file, case)) {
-        let targets = context.select_for_case(&subject.case.targets)?.ready;
-        let broken_expectations = |context: &Context, record: &lockstep_reports::Record| {
+        let (targets, duty) = (context.select(&subject.case.targets)?.ready, duty(&subject, context));
+        let tell = |context: &Context, record: &Record| {
+            shares.add(&subject.place(), record, duty);
+            // Of the records, only a broken expectation is shown. The findings follow as cases.
             if record.target.is_none() { context.report(record) } else { Ok(()) }
         };
-        status = status.max(check(&subject, &targets, Some(&mut ledger), context, broken_expectations)?);
+        status = status.max(check_function(&subject, &targets, Some(&mut filing), context, tell)?);
     }
     for (position, finding) in ledger.findings.iter().enumerate() {
-        folder.iter().try_for_each(|folder| folder.write_finding(finding))?;
         eprint!("{}\n{}", finding.headline(), finding.evidence);
-        let record = lockstep_reports::Record { file: Some(file.display().to_string()), ..finding.record() };
+        let record = Record { file: Some(file.display().to_string()), ..finding.record() };
         context
             .print(&record, format_args!("{}{}", if position == 0 { "" } else { "\n// -----\n\n" }, finding.case))?;
     }
+    let status = shares.conclude(status, context);
     if status == Status::Clean {
         eprintln!("{}: nothing fails, so there is nothing to reduce", file.display());
     }

@@ -1,14 +1,16 @@
 //! Makes subjects and trials of the user's cases.
 
 use super::{Context, Status};
-use crate::files::{read_bytes, read_text};
+use crate::files::{is_case, read_bytes, read_text};
+use crate::ml::model::Format;
 use itertools::Itertools;
 use lockstep_generate::{STEPS, Sample, bind, thorough_inputs};
 use lockstep_interp::{
-    Contract, Evaluator, MAX_STEPS, Sampler, Trial, Unsupported, check_support, has_tensors, replicas,
+    Contract, Evaluator, MAX_STEPS, Sampler, Source, Trial, Unsupported, check_support, has_tensors, replicas,
 };
 use lockstep_ir::{Call, Case, Error, Literal};
 use lockstep_reports::Record;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -63,6 +65,12 @@ impl Subject<'_> {
         Record { file: Some(file), line: Some(entry.line), function: Some(entry.name.clone()), ..Record::new(verdict) }
     }
 
+    /// The file, line and name, as a record shows them.
+    pub fn place(&self) -> String {
+        let entry = self.case.program.entry();
+        format!("{}:{}: @{}", self.file.display(), entry.line, entry.name.escape_debug())
+    }
+
     pub fn unsupported(&self, why: &Unsupported) -> Record {
         Record { line: Some(why.line), ..self.record("unsupported") }.saying(why)
     }
@@ -76,7 +84,9 @@ impl Subject<'_> {
         check_support(&program, 1)?;
         if self.case.calls.is_empty() && !program.entry().body.arguments.is_empty() {
             let inputs = thorough_inputs(&program, 0);
-            return Trial::new(program, inputs, contract, STEPS);
+            let mut trial = Trial::new(program, inputs, contract, STEPS)?;
+            trial.source = Source::Samples;
+            return Ok(trial);
         }
         let inputs = if self.case.calls.is_empty() { thorough_inputs(&program, 0) } else { self.case.inputs() };
         let trial = Trial::new(program, inputs, contract, MAX_STEPS)?;
@@ -105,63 +115,94 @@ impl Subject<'_> {
         }
         let sample = Sample { program: trial.program.clone(), inputs: trial.inputs.clone() };
         let rows = (0..sample.inputs.rows.min(BOUND_ROWS)).filter(|_| !sample.inputs.columns.is_empty());
-        let bound = rows
-            .map(|row| bind(&sample, row))
-            .map(|bound| Trial::new(bound.program, bound.inputs, contract, 2 * MAX_STEPS));
+        let source = trial.source;
+        let bound = rows.map(|row| bind(&sample, row)).map(|bound| {
+            let mut trial = Trial::new(bound.program, bound.inputs, contract, 2 * MAX_STEPS)?;
+            trial.source = source;
+            Ok(trial)
+        });
         [Ok(trial)].into_iter().chain(bound).collect()
     }
 }
 
-/// The functions of a case to run: its entry if it has a `main` or inputs, and otherwise each public function.
+/// The functions of a case to run, so that every public one is run or called. Only the entry has the `INPUT` lines.
+/// Private functions that are left out are named.
 pub fn subjects(file: &Path, case: Case) -> Vec<Subject<'_>> {
     let (program, entry) = (&case.program, case.program.entry_index());
-    let has_one = !case.calls.is_empty() || program.entry().name == "main";
-    let roots = program.functions.iter().positions(|function| !function.private && !has_one).chain([entry]).unique();
-    let roots =
-        if has_tensors(program) && case.calls.is_empty() { Evaluator::new(&case).functions() } else { roots.collect() };
+    let (symbols, public) = (program.symbols(), program.functions.iter().positions(|function| !function.private));
+    let has_entry = !case.calls.is_empty() || program.entry().name == "main";
+    // Where scalar functions are all equals, each gets inputs of its own even if another calls it.
+    let mut roots = match has_entry || has_tensors(program) {
+        true => Evaluator::new(&case).functions(),
+        false => public.clone().chain([entry]).unique().collect(),
+    };
+    let mut reached = HashSet::new();
+    roots.iter().for_each(|&root| program.reach(&symbols, root, &mut reached));
+    for function in public {
+        if !reached.contains(&function) {
+            program.reach(&symbols, function, &mut reached);
+            roots.push(function);
+        }
+    }
+    let unused = program.functions.iter().enumerate().filter(|(index, _)| !reached.contains(index));
+    let unused = unused.map(|(_, function)| format!("@{}", function.name.escape_debug())).join(", ");
+    if !unused.is_empty() {
+        eprintln!("{}: not checked, being private and never called: {unused}", file.display());
+    }
     let subject = |root| Case {
-        program: program.rooted_at(root),
+        program: program.rooted_with(&symbols, root),
         targets: case.targets.clone(),
-        calls: case.calls.clone(),
+        calls: if root == entry { case.calls.clone() } else { Vec::new() },
         ..Case::default()
     };
     roots.into_iter().flat_map(|root| subject(root).by_shape()).map(|case| Subject { file, case }).collect()
 }
 
-/// Visits each function of each file, and of each `.mlir` file below each folder. What cannot be read is reported.
+/// The files that are named, and the cases below each folder. A folder without any is refused.
+pub fn find_files(paths: &[PathBuf], context: &Context) -> anyhow::Result<(Vec<PathBuf>, Status)> {
+    let (mut files, mut status) = (Vec::new(), Status::Unchecked);
+    for path in paths {
+        let before = files.len();
+        for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) if entry.depth() == 0 || is_case(entry.path()) => files.push(entry.into_path()),
+                Ok(entry) if Format::of(entry.path()).is_some() => {
+                    eprintln!("{}: not checked: `check` takes a model only by its own name", entry.path().display());
+                }
+                Ok(_) => {}
+                // Reading it gives the cause.
+                Err(error) => files.push(error.path().unwrap_or(path).into()),
+            }
+        }
+        if files.len() == before {
+            status = context.refuse(path, None, "there is no .mlir file in this folder")?;
+        }
+    }
+    Ok((files, status))
+}
+
+/// Visits each function of a file. What cannot be read is reported.
 pub fn for_each_subject(
-    paths: &[PathBuf],
+    file: &Path,
     arguments: &[Literal],
     context: &mut Context,
     mut visit: impl FnMut(&Subject, &mut Context) -> anyhow::Result<Status>,
 ) -> anyhow::Result<Status> {
+    let cases = match read_text(file) {
+        Ok(text) => lockstep_interp::parse(&text),
+        Err(error) => return context.refuse(file, None, error.root_cause()),
+    };
+    if cases.is_empty() {
+        return context.refuse(file, Some(1), "there is no function in this file");
+    }
     let mut status = Status::Unchecked;
-    for entry in paths.iter().flat_map(|path| WalkDir::new(path).follow_links(true).sort_by_file_name()) {
-        let is_case = |entry: &walkdir::DirEntry| {
-            !entry.file_type().is_dir() && (entry.depth() == 0 || entry.path().extension() == Some("mlir".as_ref()))
-        };
-        let file = match entry {
-            Ok(entry) if !is_case(&entry) => continue,
-            Ok(entry) => entry.into_path(),
-            Err(error) => error.path().unwrap_or(Path::new("")).into(),
-        };
-        let cases = match read_text(&file) {
-            Ok(text) => lockstep_interp::parse(&text),
-            Err(error) => {
-                status = context.refuse(&file, None, error.root_cause())?;
-                continue;
-            }
-        };
-        if cases.is_empty() {
-            status = context.refuse(&file, Some(1), "there is no function in this file")?;
-        }
-        for case in cases {
-            match case.and_then(|case| called_with(case, arguments)) {
-                Ok(case) => subjects(&file, case)
-                    .iter()
-                    .try_for_each(|subject| visit(subject, context).map(|new| status = status.max(new)))?,
-                Err(error) => status = context.refuse(&file, Some(error.line), error.message)?,
-            }
+    for case in cases {
+        match case.and_then(|case| called_with(case, arguments)) {
+            Ok(case) => subjects(file, case)
+                .iter()
+                .try_for_each(|subject| visit(subject, context).map(|new| status = status.max(new)))?,
+            Err(error) => status = context.refuse(file, Some(error.line), error.message)?,
         }
     }
     Ok(status)

@@ -56,10 +56,15 @@ impl Lowering {
         Ok(Lowering { scalars: scalars?, vectors: vectors?.into_iter().filter(has_vectors).collect() })
     }
 
+    /// The scalar programs.
+    pub fn pieces(&self) -> impl Iterator<Item = &Trial> {
+        self.scalars.iter().chain(&self.vectors)
+    }
+
     /// Runs each piece in the target's first mode, and in some others in turn. Gives the worst comparison, with the
     /// counts of all. A program does not agree unless the target could run all its arithmetic.
     pub fn compare(&self, sessions: &mut Sessions, target: &dyn Target) -> anyhow::Result<(&Trial, Comparison)> {
-        let (pieces, modes) = (self.scalars.iter().chain(&self.vectors).collect_vec(), target.modes().len());
+        let (pieces, modes) = (self.pieces().collect_vec(), target.modes().len());
         let others = (COMPILATIONS / pieces.len()).saturating_sub(1).max(1).min(modes - 1);
         let in_modes = |(at, &piece)| {
             let turns = (at * others..).take(others).map(|turn| 1 + turn % (modes - 1));
@@ -84,5 +89,7 @@ fn checked(tensors: &Trial, lowered: Lowered) -> Result<Trial, Obstacle> {
         )));
     }
     let inputs = lowered.inputs(&tensors.inputs);
-    Ok(Trial::new(lowered.program, inputs, Contract::of_dialect(&tensors.program), MAX_STEPS)?)
+    let mut trial = Trial::new(lowered.program, inputs, Contract::of_dialect(&tensors.program), MAX_STEPS)?;
+    trial.source = tensors.source;
+    Ok(trial)
 }

@@ -36,7 +36,9 @@ pub fn cut(wholes: &[Trial], contract: &'static Contract) -> Result<Vec<Trial>, 
     }
     let trial = |function: &Function, rows: &[_]| {
         let program = Program { functions: vec![function.clone()], ..Program::default() };
-        Trial::new(program, Table::from_rows(function.parameters(), rows), contract, MAX_STEPS)
+        let mut trial = Trial::new(program, Table::from_rows(function.parameters(), rows), contract, MAX_STEPS)?;
+        trial.source = wholes[0].source;
+        Ok::<_, Unsupported>(trial)
     };
     let trials = pieces.iter().flat_map(|(function, rows)| rows.chunks(MAX_ROWS).map(|rows| trial(function, rows)));
     let trials: Vec<_> = trials.try_collect()?;

@@ -40,7 +40,7 @@ impl Format {
     }
 }
 
-/// A model, read by its own compiler.
+/// One signature of a model, read by its own compiler.
 pub struct Model {
     /// The model as it is.
     pub whole: Program,
@@ -50,9 +50,19 @@ pub struct Model {
 }
 
 impl Model {
-    /// `reader` is one of the format's [targets](Format::targets).
-    pub fn read(reader: &Ml, format: Format, bytes: Vec<u8>) -> anyhow::Result<Model> {
-        let mut file = reader.read_model(bytes, format == Format::GraphText)?;
+    /// Reads each signature. `reader` is one of the format's [targets](Format::targets).
+    pub fn read(reader: &Ml, format: Format, bytes: Vec<u8>) -> anyhow::Result<Vec<Model>> {
+        let mut first = reader.read_model(bytes, format == Format::GraphText)?;
+        let others = std::mem::take(&mut first.others);
+        [first].into_iter().chain(others).map(Model::new).collect()
+    }
+
+    /// The signature's name, if the model has several.
+    pub fn signature(&self) -> Option<&str> {
+        self.file.signature.as_deref()
+    }
+
+    fn new(mut file: ModelFile) -> anyhow::Result<Model> {
         let (whole, exposed) = (parse(std::mem::take(&mut file.whole))?, parse(std::mem::take(&mut file.exposed))?);
         ensure!(exposed.entry().results.len() == file.names.len(), "its ops cannot be told apart");
         Ok(Model { whole, exposed, file })

@@ -6,7 +6,7 @@
 use super::screen;
 use crate::compare::Comparison;
 use itertools::Itertools;
-use lockstep_interp::{Contract, Judgement, MAX_STEPS, Tally, Trial, Verdict};
+use lockstep_interp::{Contract, Judgement, MAX_STEPS, Source, Tally, Trial, Verdict};
 use lockstep_ir::{Column, Function, Op, Program, Region, Results, Table, Value};
 use std::collections::HashMap;
 
@@ -49,8 +49,16 @@ impl<'a> Trace<'a> {
         let callees = self.program.functions.iter().filter(|function| function.private).cloned();
         let program = Program { functions: [main].into_iter().chain(callees).collect(), ..Program::default() };
 
-        let trial = Trial::new(program.rooted_at(0), inputs, contract, MAX_STEPS).map_err(|why| why.reason)?;
+        let mut trial = Trial::new(program.rooted_at(0), inputs, contract, MAX_STEPS).map_err(|why| why.reason)?;
+        // Nobody chose these inputs for the op, and one NaN before it would make all its results NaN.
+        trial.source = Source::Samples;
         Ok((trial, Results { values: results, traps: vec![None] }))
+    }
+
+    /// How many elements the op gave. A result that the runtime does not show counts by its declared type.
+    pub fn elements(&self, op: &Op) -> usize {
+        let ty = |value: &Value| self.values.get(value).map_or(&self.program.entry()[*value], |column| &column.ty);
+        op.results.iter().map(|value| ty(value).count().max(1)).sum()
     }
 
     fn table(&self, values: &[Value]) -> Result<Table, String> {

@@ -70,11 +70,15 @@ fn reported_bugs_are_findings_and_their_scripts_fail_without_lockstep() {
 
 #[test]
 fn legal_differences_are_no_findings_and_name_their_liberties() {
-    let records = Folder::new().run(&["check", "--json", &in_repository("corpora/legal")]).exits(0).records();
+    let records = Folder::new().run(&["check", "--json", &in_repository("corpora/legal")]).exits(2).records();
     let liberties = |name: &str| {
         let own = records.iter().filter(|record| record["file"].as_str().unwrap().contains(name));
         own.map(|record| format!("{} {}", record["verdict"], record["liberties"])).join(" ")
     };
+    // One of the cases has only results that are left open, so the folder as a whole is not green.
+    assert!(
+        records.iter().all(|record| ["agree", "legal", "unspecified"].contains(&record["verdict"].as_str().unwrap()))
+    );
     assert!(liberties("tf-120622").contains("ulp-budget"));
     assert!(liberties("tf-121242").contains("unspecified"));
     assert!(liberties("tf-125396").contains("reduction-order"));
@@ -166,7 +170,7 @@ fn errors_at_run_time_are_traps_and_admitted_lacks_are_unsupported() {
         ("xla/x86_64", binary("tf.Mul", "f32", &[["2.0", "3.0"]]), "unsupported"),
     ];
     folder.write("a.mlir", cases.iter().map(|(target, case, _)| format!("// TARGET: {target}\n{case}")).join(""));
-    let output = folder.run(&["check", "--json", "a.mlir"]).exits(0);
+    let output = folder.run(&["check", "--json", "a.mlir"]).exits(2);
     assert_eq!(output.field("verdict"), cases.map(|(.., verdict)| verdict), "{}", output.stdout);
 }
 
@@ -174,7 +178,8 @@ fn errors_at_run_time_are_traps_and_admitted_lacks_are_unsupported() {
 fn every_recorded_call_runs_on_the_kernels_that_it_was_recorded_from() {
     for (name, target) in [("tensorflow", "tf/x86_64/kernels"), ("litert", "litert/x86_64/reference")] {
         let file = in_repository(&format!("oracle/interp/tests/tensor/programs/{name}.mlir"));
-        let verdicts = Folder::new().run(&["check", "--json", &file, "-t", target]).exits(0).field("verdict");
+        let verdicts =
+            Folder::new().run(&["check", "--json", &file, "-t", target, "--min-judged", "0"]).exits(0).field("verdict");
         assert!(verdicts.len() > 80 && !verdicts.contains(&"unsupported".into()), "{verdicts:?}");
     }
 }

@@ -28,7 +28,9 @@ fn mobilenet_is_judged_op_by_op_on_both_architectures_and_a_wrong_op_is_named() 
     run_python(&folder, "tf", &[&in_repository("scripts/mobilenet.py"), ".", "--size=64", "--width=0.35"]).exits(0);
     let models = ["check", "--json", "float.tflite", "int8.tflite"];
     let messages = Output::of(folder.command(&models).args(["-t", "litert/*"])).exits(0).field("message");
-    assert_eq!(messages, ["65 of 65 ops judged on the runtime's own inputs, 0 wrong"; 12]);
+    let judged =
+        "65 of 65 ops judged on the runtime's own inputs, 0 wrong; the model as a whole is unchecked: it is too large";
+    assert!(messages.len() == 12 && messages.iter().all(|message| message.starts_with(judged)), "{messages:?}");
 
     plant(&folder, WRONG_ACTIVATION);
     let output = Output::of(folder.command(&models).args(["-t", "litert/x86_64", "--python", "./python"])).exits(1);
@@ -56,6 +58,43 @@ fn a_graph_is_judged_as_a_whole_too_and_a_bad_model_is_refused() {
     assert_eq!(output.field("verdict"), [&["agree", "mismatch", "agree"][..], &["invalid"; 4]].concat());
     assert!(output.field("message")[1].ends_with("0 wrong\nthe model as a whole: mismatch"), "{}", output.stdout);
     assert!(bad.iter().all(|name| output.stderr.contains(&format!("{name}: error: "))), "{}", output.stderr);
+}
+
+#[test]
+fn a_deep_graph_of_small_tensors_is_judged_as_a_whole() {
+    let floor = |at: u32| {
+        let input = if at == 0 { "x".into() } else { format!("n{}", at - 1) };
+        format!(
+            r#" node {{ name: "n{at}" op: "Floor" input: "{input}" attr {{ key: "T" value {{ type: DT_FLOAT }} }} }}"#
+        )
+    };
+    let graph = GRAPH.replace(r#"input: "x""#, r#"input: "n39""#) + &(0..40).map(floor).join("");
+    let output =
+        Folder::new().write("deep.pbtxt", graph).run(&["check", "deep.pbtxt", "-t", "tf/x86_64/grappler"]).exits(1);
+    assert!(
+        output.stdout.contains("42 of 42 ops") && output.stdout.contains("as a whole: mismatch"),
+        "{}",
+        output.stdout
+    );
+}
+
+const SIGNATURES: &str = "
+import tensorflow as tf
+module, spec = tf.Module(), [tf.TensorSpec([8])]
+module.double = tf.function(lambda x: x + x, input_signature=spec)
+module.lost = tf.function(lambda x: tf.sqrt(x - 100), input_signature=spec)
+functions = [module.double.get_concrete_function(), module.lost.get_concrete_function()]
+tf.saved_model.save(module, 'saved', signatures=dict(zip(['double', 'lost'], functions)))
+open('two.tflite', 'wb').write(tf.lite.TFLiteConverter.from_saved_model('saved').convert())";
+
+#[test]
+fn every_signature_is_judged_and_an_op_that_is_not_is_named() {
+    let folder = Folder::new();
+    run_python(&folder, "tf", &["-c", SIGNATURES]).exits(0);
+    let output = folder.run(&["check", "--json", "two.tflite", "-t", "litert/x86_64"]).exits(0);
+    assert_eq!(output.field("function"), ["double", "lost"]);
+    let message = &output.field("message")[1];
+    assert!(message.starts_with("1 of 2 ops judged") && message.contains("not judged: tfl.sqrt (op 2)"), "{message}");
 }
 
 #[test]

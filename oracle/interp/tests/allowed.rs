@@ -115,6 +115,13 @@ fn a_library_function_has_a_budget_except_in_special_cases() {
         ("0x402DF858 : f32", Legal),
         ("0x402DF859 : f32", Inaccurate),
         ("0x402DF84F : f32", Inaccurate),
+        ("2.9 : f32", Inaccurate),
+        ("3.0 : f32", Mismatch),
+        ("27.18 : f32", Mismatch),
+        ("0.0 : f32", Mismatch),
+        ("0xC02DF854 : f32", Mismatch),
+        ("0x7F800000 : f32", Mismatch),
+        ("0x7FC00000 : f32", Mismatch),
     ];
     assert_eq!(judge(&GO, exp, "1.0 : f32", &claims), ["ulp-budget"]);
     judge(&GO, exp, "0.0 : f32", &[("1.0 : f32", Agree), ("0x3F800001 : f32", Mismatch)]);

@@ -1,5 +1,6 @@
 //! Case files: MLIR with comment lines that name targets, inputs and expected results.
 
+use crate::near_miss::refuse_near_miss;
 use crate::{Dialects, Error, Literal, Parser, Program, Result, Table, Trap, Type, verify};
 use itertools::Itertools;
 use std::fmt::{self, Display};
@@ -73,16 +74,23 @@ impl Case {
         verify(&case.program, dialects)?;
         let mut above = true;
         for &(text, line) in lines {
+            let refuse = |text| refuse_near_miss(text).map_err(|message| Error { line, message });
             let Some(text) = comment(text) else {
                 above &= text.trim().is_empty();
+                text.split("//").skip(1).try_for_each(refuse)?;
                 continue;
             };
             match text.split_once(':').map(|(key, value)| (key.trim_end(), value.trim())) {
-                Some((key @ ("FORMAT" | "TARGET" | "INPUT" | "EXPECT"), value)) => case
-                    .directive(key, value, line)
-                    .map_err(|cause| Error { line, message: format!("{key}: {cause}") })?,
-                _ if above => case.comments.push(text.into()),
-                _ => {}
+                Some((key @ ("FORMAT" | "TARGET" | "INPUT" | "EXPECT"), value)) => {
+                    value.split("//").skip(1).try_for_each(refuse)?;
+                    case.directive(key, value, line)
+                        .map_err(|cause| Error { line, message: format!("{key}: {cause}") })?;
+                }
+                _ => {
+                    // A directive that has been commented out in its turn is meant to have no effect.
+                    (!text.starts_with("//")).then_some(text).into_iter().try_for_each(refuse)?;
+                    case.comments.extend(above.then(|| text.into()));
+                }
             }
         }
         Ok((!case.program.functions.is_empty()).then_some(case))
@@ -93,6 +101,7 @@ impl Case {
             "FORMAT" if text.parse().is_ok_and(|format| (1..=FORMAT).contains(&format)) => {}
             "FORMAT" => return Err(format!("this Lockstep reads formats up to {FORMAT}, not `{text}`")),
             _ if self.program.functions.is_empty() => return Err("there is no function in this case".into()),
+            "TARGET" if text.is_empty() => return Err("it names no target".into()),
             "TARGET" => self.targets.extend(text.split([',', ' ', '\t']).filter(|t| !t.is_empty()).map(String::from)),
             "INPUT" => {
                 let inputs = literals(text, self.program.entry().parameters())?;

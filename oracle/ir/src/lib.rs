@@ -18,6 +18,7 @@ mod case;
 mod column;
 mod float;
 mod literal;
+mod near_miss;
 mod npy;
 mod parse;
 mod print;

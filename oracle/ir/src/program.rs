@@ -1,10 +1,11 @@
 //! Programs: functions made of ops, which may hold regions of further ops.
 
 use crate::{Attribute, Attributes, Literal, Type};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::ops::Index;
 
 /// The name of an op or of an attribute.
@@ -232,6 +233,17 @@ impl Program {
         self.ops().filter(|op| op.as_any_constant().is_none()).count().saturating_sub(terminators)
     }
 
+    /// Adds the position of a function, and those of all that it calls, to the ones that have been reached.
+    pub fn reach(&self, symbols: &FxHashMap<&str, usize>, function: usize, reached: &mut HashSet<usize>) {
+        let mut pending = vec![function];
+        while let Some(index) = pending.pop() {
+            if reached.insert(index) {
+                let names = self.functions[index].body.walk().flat_map(Op::symbols);
+                pending.extend(names.filter_map(|name| symbols.get(name)));
+            }
+        }
+    }
+
     /// The function at `entry`, as the only public one, and all that it calls.
     pub fn rooted_at(&self, entry: usize) -> Program {
         self.rooted_with(&self.symbols(), entry)
@@ -239,12 +251,8 @@ impl Program {
 
     /// [`rooted_at`](Self::rooted_at), for a caller that has the [`symbols`](Self::symbols) already.
     pub fn rooted_with(&self, symbols: &FxHashMap<&str, usize>, entry: usize) -> Program {
-        let (mut reached, mut pending) = (FxHashSet::from_iter([entry]), vec![entry]);
-        while let Some(index) = pending.pop() {
-            let callees =
-                self.functions[index].body.walk().flat_map(Op::symbols).filter_map(|name| symbols.get(name).copied());
-            pending.extend(callees.filter(|&callee| reached.insert(callee)));
-        }
+        let mut reached = HashSet::new();
+        self.reach(symbols, entry, &mut reached);
         let keep = |index: usize| Function { private: index != entry, ..self.functions[index].clone() };
         let functions: Vec<_> = itertools::sorted(reached).map(keep).collect();
         let aliases =

@@ -1,23 +1,28 @@
 //! `lockstep check` on a `.tflite` file or a GraphDef.
 
-use super::{check, file_finding, status_of};
+use super::filing::{Filing, report};
+use super::function::{account_for, check_function};
+use crate::commands::shares::{Duty, Shares};
 use crate::commands::source::{Subject, called_with};
 use crate::commands::{Context, Status};
 use crate::compare::{Comparison, compare};
 use crate::files::read_bytes;
-use crate::ledger::Ledger;
 use crate::ml::model::{Format, Model};
 use crate::ml::steps::{self, Trace};
 use anyhow::Context as _;
-use lockstep_interp::{Contract, Liberties, MAX_STEPS, Tally, Trial, Verdict};
-use lockstep_ir::{Call, Case, Literal, Outcome, Table};
+use itertools::Itertools;
+use lockstep_interp::{Contract, Liberties, MAX_STEPS, Share, Source, Tally, Trial, Verdict};
+use lockstep_ir::{Call, Case, Literal, Outcome, Table, Type};
 use lockstep_reports::{Difference, Record, Shown};
-use lockstep_targets::Failure;
 use lockstep_targets::catalog::Entry;
+use lockstep_targets::stop::Stopped;
 use std::path::Path;
 
 /// A model of up to this many ops is also judged as a whole, which shows what only its fused ops get wrong.
 const MAX_SHALLOW_OPS: usize = 32;
+
+/// So is a deeper one whose values have up to this many elements in all. Bounds on more would take gigabytes.
+const MAX_WHOLE_ELEMENTS: usize = 1 << 18;
 
 /// A tensor with more elements than this is shown by its type alone.
 const MAX_SHOWN: usize = 16;
@@ -26,59 +31,75 @@ pub fn run(
     file: &Path,
     format: Format,
     arguments: &[Literal],
-    mut ledger: Option<&mut Ledger>,
+    mut filing: Option<&mut Filing>,
+    shares: &mut Shares,
     context: &mut Context,
 ) -> anyhow::Result<Status> {
-    let (model, subject, targets) = match open(file, format, arguments, context) {
+    let (signatures, targets) = match open(file, format, arguments, context) {
         Ok(opened) => opened,
+        Err(error) if error.is::<Stopped>() => return Err(error),
         Err(error) => return context.refuse(file, None, format!("{error:#}")),
     };
     let (tensor, scalar): (Vec<_>, Vec<_>) = targets.into_iter().partition(|entry| entry.target.ml_probe().is_some());
-    let mut status = check(&subject, &scalar, ledger.as_deref_mut(), context, Context::report)?;
-    for entry in &tensor {
-        let mut survey = Survey::default();
-        survey.model(&model, &subject.case.inputs(), entry, context)?;
-        let (verdict, tally) = (survey.verdict(), survey.tally);
-        let mut record = Record {
-            file: Some(file.display().to_string()),
-            target: Some(entry.label.clone()),
-            checks: Some(tally),
-            liberties: survey.liberties.names(),
-            ..Record::new(verdict).saying(survey.notes.join(if verdict.is_finding() { "\n" } else { "; " }))
+    let mut status = Status::Unchecked;
+    for Signature { model, subject } in &signatures {
+        let function = model.signature().map(String::from);
+        let place = format!("{}{}", file.display(), function.iter().map(|name| format!(": @{name}")).format(""));
+        let mut tell = |context: &Context, record: &Record| {
+            let record = Record { function: function.clone().or(record.function.clone()), ..record.clone() };
+            shares.add(&place, &record, Duty::Required);
+            report(context, &record, record.id.is_some())
         };
-        if let Some((trial, comparison)) = &survey.wrong {
-            record.evidence.difference = first_difference(trial, comparison);
+        status = status.max(check_function(subject, &scalar, filing.as_deref_mut(), context, &mut tell)?);
+        for entry in &tensor {
+            let mut survey = Survey::default();
+            survey.model(model, &subject.case.inputs(), entry, context)?;
+            let (file, target) = (Some(file.display().to_string()), Some(entry.label.clone()));
+            let mut record = Record { file, target, function: function.clone(), ..survey.record() };
             // An op that is wrong only among the others has no case of its own.
-            if let Some(ledger) = ledger.as_deref_mut()
+            if let Some(((trial, _), filing)) = survey.wrong.as_ref().zip(filing.as_deref_mut())
                 && let alone = compare(&mut context.sessions, &*entry.target, &[(trial, 0)])?.remove(0)
                 && alone.verdict().is_finding()
             {
-                file_finding(&mut record, (trial, &alone), entry, &tensor, ledger, context)?;
+                filing.file(&mut record, (trial, &alone), (entry, &tensor), context)?;
             }
+            status = status.max(account_for(&record, survey.wrong.is_some(), context));
+            tell(context, &record)?;
         }
-        context.report(&record)?;
-        status = status.max(status_of(&record, verdict, tally));
     }
     Ok(status)
 }
 
-/// The model, its whole program with one call, and the targets to run it on.
+/// One way into a model, and its whole program with one call.
+struct Signature<'a> {
+    model: Model,
+    subject: Subject<'a>,
+}
+
+/// The model, and the targets to run it on. The arguments go to each signature that takes them.
 fn open<'a>(
     file: &'a Path,
     format: Format,
     arguments: &[Literal],
     context: &mut Context,
-) -> anyhow::Result<(Model, Subject<'a>, Vec<Entry>)> {
+) -> anyhow::Result<(Vec<Signature<'a>>, Vec<Entry>)> {
     let (bytes, own) = (read_bytes(file)?, [format.targets()]);
-    let (readers, targets) = (context.selector.select(&own)?.required()?.ready, context.select_for_case(&own)?.ready);
-    let model = Model::read(readers[0].target.ml_probe().context("no target reads it")?, format, bytes)?;
-    let case = Case { program: model.whole.clone(), ..Case::default() };
-    let mut case = called_with(case, arguments).map_err(|error| anyhow::anyhow!(error.message))?;
-    if case.calls.is_empty() {
-        let inputs = model.sample(Contract::of_dialect(&model.whole))?.row(0);
-        case.calls.push(Call { inputs, expect: None, line: 0 });
+    let (readers, targets) = (context.selector.select(&own)?.required()?.ready, context.select(&own)?.ready);
+    let models = Model::read(readers[0].target.ml_probe().context("no target reads it")?, format, bytes)?;
+    let case_of = |model: &Model| Case { program: model.whole.clone(), ..Case::default() };
+    let called = models.iter().map(|model| called_with(case_of(model), arguments)).collect_vec();
+    if called.iter().all(Result::is_err) {
+        anyhow::bail!(called.into_iter().filter_map(Result::err).map(|error| error.message).join("; "));
     }
-    Ok((model, Subject { file, case }, targets))
+    let signature = |(model, called): (Model, lockstep_ir::Result<Case>)| {
+        let mut case = called.unwrap_or_else(|_| case_of(&model));
+        if case.calls.is_empty() {
+            let inputs = model.sample(Contract::of_dialect(&model.whole))?.row(0);
+            case.calls.push(Call { inputs, expect: None, line: 0 });
+        }
+        anyhow::Ok(Signature { model, subject: Subject { file, case } })
+    };
+    Ok((models.into_iter().zip(called).map(signature).try_collect()?, targets))
 }
 
 /// What is known of one model on one target.
@@ -97,6 +118,13 @@ impl Survey {
         self.wrong.as_ref().map(|(_, comparison)| comparison.verdict()).or(self.worst).unwrap_or(Verdict::Unsupported)
     }
 
+    fn record(&self) -> Record {
+        let notes = self.notes.join(if self.wrong.is_some() { "\n" } else { "; " });
+        let mut record = Record { liberties: self.liberties.names(), ..Record::default() }.saying(notes);
+        record.evidence.difference = self.wrong.as_ref().and_then(|(trial, it)| first_difference(trial, it));
+        record.counting(self.verdict(), self.tally)
+    }
+
     fn model(&mut self, model: &Model, inputs: &Table, entry: &Entry, context: &mut Context) -> anyhow::Result<()> {
         let contract = entry.target.compiler().contract;
         let exposed = model.run(&mut context.sessions, entry, true, inputs)?;
@@ -104,16 +132,24 @@ impl Survey {
         match (results, &exposed) {
             (Some(results), _) => self.ops(model, &Trace::new(&model.exposed, inputs, &results.values), contract),
             (None, Ok(results)) => self.notes.push(format!("no op is judged: it ends in a {}", results.outcome(0))),
-            (None, Err(Failure::Unsupported(_))) => {}
             (None, Err(failure)) => self.notes.push(format!("no op is judged: {failure}")),
         }
-        if self.wrong.is_some() || results.is_some() && model.whole.size() > MAX_SHALLOW_OPS {
+        if self.wrong.is_some() {
+            return Ok(());
+        }
+        let elements = model.whole.entry().types.iter().map(Type::count).fold(0, usize::saturating_add);
+        if results.is_some() && model.whole.size() > MAX_SHALLOW_OPS && elements > MAX_WHOLE_ELEMENTS {
+            self.notes.push("the model as a whole is unchecked: it is too large, so fused ops are not seen".into());
             return Ok(());
         }
         match Trial::new(model.whole.clone(), inputs.clone(), contract, MAX_STEPS) {
-            Ok(trial) => {
+            Ok(mut trial) => {
+                trial.source = Source::Samples;
                 let comparison = Comparison::new(&trial, 0, model.run(&mut context.sessions, entry, false, inputs)?);
-                let outcome = comparison.message().unwrap_or(comparison.verdict().to_string());
+                let (verdict, tally) = (comparison.verdict(), comparison.judgement.tally);
+                let cause = Trial::explain([&trial], tally).filter(|_| verdict == Verdict::Unspecified);
+                let cause = cause.map(|cause| format!(" ({tally}: {cause})", tally = tally.elements));
+                let outcome = comparison.message().unwrap_or(format!("{verdict}{}", cause.unwrap_or_default()));
                 self.notes.push(format!("the model as a whole: {outcome}"));
                 self.add(trial, comparison);
             }
@@ -128,10 +164,22 @@ impl Survey {
             match trace.step(op, contract) {
                 Ok((trial, results)) => {
                     let comparison = steps::judge(&trial, results, contract);
-                    wrong.extend(comparison.verdict().is_finding().then_some((op, number)));
+                    let tally = comparison.judgement.tally;
+                    if comparison.verdict().is_finding() {
+                        wrong.push((op, number));
+                    } else if !tally.elements.reaches(Share::ENOUGH) {
+                        let cause = match tally.elements.unjudged {
+                            0 => "its results are empty, NaN or left open by the contract",
+                            _ => "the bound was lost",
+                        };
+                        unchecked.push(((&op.name, cause.to_owned()), number));
+                    }
                     self.add(trial, comparison);
                 }
-                Err(why) => unchecked.push(format!("op {number}, {}: {why}", op.name)),
+                Err(why) => {
+                    self.tally.elements.unjudged += trace.elements(op) as u64;
+                    unchecked.push(((&op.name, why), number));
+                }
             }
         }
         if let Some((op, number)) = wrong.first() {
@@ -140,7 +188,10 @@ impl Survey {
         }
         let (count, judged) = (ops.len(), ops.len() - unchecked.len());
         self.notes.push(format!("{judged} of {count} ops judged on the runtime's own inputs, {} wrong", wrong.len()));
-        self.notes.extend(unchecked.first().map(|first| format!("the first unchecked is {first}")));
+        for kind @ (name, why) in unchecked.iter().map(|(kind, _)| kind).unique() {
+            let numbers = unchecked.iter().filter(|(own, _)| own == kind).map(|(_, number)| number).join(", ");
+            self.notes.push(format!("not judged: {name} (op {numbers}): {why}"));
+        }
     }
 
     fn add(&mut self, trial: Trial, comparison: Comparison) {

@@ -1,6 +1,8 @@
 //! `lockstep check --pass`: runs real MLIR passes on a function, and compares their output with it on the reference.
 
+use super::function::account_for;
 use crate::commands::equiv::judged;
+use crate::commands::shares::{Duty, Shares};
 use crate::commands::source::Subject;
 use crate::commands::{Context, Status};
 use anyhow::bail;
@@ -26,6 +28,8 @@ struct Host {
     name: &'static str,
     target: Ml,
     pipeline: String,
+    /// The chosen targets of this compiler, which all have the same passes.
+    labels: Vec<String>,
 }
 
 impl Passes {
@@ -33,12 +37,20 @@ impl Passes {
         let own = ["tf/*".into(), format!("litert/{}/*", std::env::consts::ARCH)];
         let selection =
             context.selector.select(if context.requested.is_empty() { &own } else { &context.requested })?;
+        if !context.requested.is_empty() {
+            context.select(&[])?;
+        }
         let ready = selection.ready.iter().unique_by(|entry| entry.target.compiler().name);
         let (mut hosts, mut reasons) = (Vec::new(), selection.notes());
         for (name, target) in ready.filter_map(|entry| Some((entry.target.compiler().name, entry.target.ml_probe()?))) {
+            let entries = selection.ready.iter().filter(|entry| entry.target.compiler().name == name);
+            let labels = entries.map(|entry| entry.label.clone()).collect_vec();
             match target.pipeline(pipeline)? {
-                Ok(pipeline) => hosts.push(Host { name, target: target.clone(), pipeline }),
-                Err(reason) => reasons.push(format!("{name}: {reason}")),
+                Ok(pipeline) => hosts.push(Host { name, target: target.clone(), pipeline, labels }),
+                Err(reason) => {
+                    labels.iter().for_each(|label| context.account.excuse(label, &reason));
+                    reasons.push(format!("{name}: {reason}"));
+                }
             }
         }
         if hosts.is_empty() {
@@ -47,22 +59,30 @@ impl Passes {
         Ok(Passes { hosts })
     }
 
-    pub fn check(&self, subject: &Subject, context: &Context) -> anyhow::Result<Status> {
-        if let Some(ty) = subject.case.program.entry().types.iter().find(|ty| ty.count() > MAX_ELEMENTS) {
-            let record = subject.record(Verdict::Unsupported).saying(format!("{ty} has over {MAX_ELEMENTS} elements"));
-            return context.report(&record).map(|()| Status::Unchecked);
+    pub fn check(&self, subject: &Subject, shares: &mut Shares, context: &mut Context) -> anyhow::Result<Status> {
+        let program = &subject.case.program;
+        let (record, status) = match program.entry().types.iter().find(|ty| ty.count() > MAX_ELEMENTS) {
+            Some(ty) => {
+                let cause = format!("{ty} has over {MAX_ELEMENTS} elements");
+                (subject.record(Verdict::Unsupported).saying(cause), Status::Unchecked)
+            }
+            None => match Evaluator::new(&subject.case).evaluate(program.entry_index(), None) {
+                Ok(_) => self.compare(subject, Equiv { forbidden: context.forbidden, ..Equiv::default() })?,
+                Err(refusal) => return context.report_refusal(subject, subject.file, refusal, shares),
+            },
+        };
+        let hosts = self.hosts.iter().filter(|host| record.target.as_ref().is_none_or(|name| name == host.name));
+        for label in hosts.flat_map(|host| &host.labels) {
+            account_for(&Record { target: Some(label.clone()), ..record.clone() }, status == Status::Finding, context);
         }
-        if let Err(refusal) = Evaluator::new(&subject.case).evaluate(subject.case.program.entry_index(), None) {
-            return context.report_refusal(subject.file, subject.record(""), refusal);
-        }
-        let (record, status) = self.compare(subject, Equiv { forbidden: context.forbidden, ..Equiv::default() })?;
+        shares.add(&subject.place(), &record, Duty::Required);
         context.report(&record).map(|()| status)
     }
 
     /// The first compiler that can read the program runs the passes.
     fn compare(&self, subject: &Subject, equiv: Equiv) -> anyhow::Result<(Record, Status)> {
         let mut refusals = Vec::new();
-        for Host { name, target, pipeline } in &self.hosts {
+        for Host { name, target, pipeline, .. } in &self.hosts {
             let record = |verdict| Record { target: Some(name.to_string()), ..subject.record(verdict) };
             match target.run_passes(&subject.case.program, pipeline)? {
                 Ok([before, after]) => return Ok(judge(subject, equiv, record(Verdict::Unsupported), &before, after)),
@@ -91,7 +111,10 @@ fn judge(subject: &Subject, equiv: Equiv, record: Record, before: &str, after: S
                 let message = format!("{note}the passes gave:\n{}", rewritten.program.to_mlir(&Ops));
                 (Record { case: Some(after), ..record.saying(message) }, Status::Finding)
             }
-            (record, status) if before == after => (record.saying("the passes changed nothing"), status),
+            (record, status) if before == after => {
+                let cause = record.evidence.message.clone().map(|cause| format!("; {cause}")).unwrap_or_default();
+                (record.saying(format!("the passes changed nothing{cause}")), status)
+            }
             judged => judged,
         },
         Err(cause) => (record.saying(format!("in the passes' output, {cause}")), Status::Unchecked),

@@ -136,7 +136,7 @@ fn examine(work: &mut Work, file: &File) -> anyhow::Result<()> {
 
 /// Why a record that is no failure is no pass either, if it is not.
 fn why_unjudged(record: &Record) -> Option<String> {
-    let is_judged = record.checks.is_some_and(|tally| tally.elements.judged > 0);
+    let is_judged = record.elements.is_some_and(|elements| elements.judged > 0);
     let reason = || record.evidence.message.clone().unwrap_or_else(|| "no result could be judged".into());
     (record.id.is_none() && !is_judged).then(reason)
 }

@@ -18,7 +18,12 @@ pub struct ModelFile {
     pub exposed: String,
     /// The name of each of those results.
     pub names: Vec<String>,
-    /// Those two as files that LiteRT runs, if the model is LiteRT's.
+    /// Which signature this is, if the model has several.
+    pub signature: Option<String>,
+    /// The model's other signatures.
+    #[serde(default)]
+    pub others: Vec<ModelFile>,
+    /// The two programs as files that LiteRT runs, if the model is LiteRT's.
     files: Option<[Bytes; 2]>,
 }
 

@@ -103,6 +103,8 @@ impl Trial {
     ) -> (Verdict, Share) {
         let (ty, mut worst, mut share) = (&expected.ty, Verdict::Agree, Share::default());
         let standings = Standing::of(sets, ty.element());
+        // A bound that has grown too wide reaches into open cases that the real value never meets.
+        let has_lost_a_bound = self.losses.borrow()[&row].unbounded.is_some();
         for (set, standing, expected, actual) in izip!(sets, standings, expected.elements(row), actual.elements(row)) {
             let verdict = judge_element(set, standing, ty, [expected, actual]);
             if expected != actual && !verdict.is_finding() {
@@ -110,6 +112,7 @@ impl Trial {
             }
             let standing = match verdict.is_finding() {
                 true => Standing::Judged,
+                false if standing == Standing::Open && has_lost_a_bound => Standing::Unbounded,
                 false if standing == Standing::Judged && self.is_chance_nan(ty.element(), actual) => Standing::Open,
                 false => standing,
             };
@@ -170,8 +173,8 @@ impl Trial {
 
     /// Why not every result was judged, given the counts of all that was judged by these trials.
     pub fn explain<'a>(trials: impl IntoIterator<Item = &'a Trial>, tally: Tally) -> Option<String> {
-        let Tally { elements: Share { judged, unjudged, open }, unspecified, .. } = tally;
-        if judged > 0 && unjudged == 0 && unspecified == 0 {
+        let Share { judged, unjudged, open } = tally.elements;
+        if unjudged == 0 && tally.verdict() != Verdict::Unspecified {
             return None;
         }
         let of_trial = |trial: &Trial| trial.losses.borrow().values().cloned().collect_vec();
@@ -194,7 +197,7 @@ impl Trial {
                 (0, 0, 0) => "it returns no elements",
                 (_, 1.., _) => "its bounds could not be computed",
                 _ if has_traps => "it should trap, which the contract does not promise",
-                _ => "every result on sampled inputs is NaN, so it needs an INPUT line",
+                _ => "every result is NaN, which shows nothing; it needs other inputs",
             }
             .into()
         }))

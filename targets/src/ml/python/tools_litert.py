@@ -1,5 +1,6 @@
 """Reads LiteRT's models, and runs its converter's passes."""
 
+import copy
 from typing import TYPE_CHECKING, Any
 
 import flatbuffers
@@ -19,7 +20,7 @@ def to_mlir(model: bytes) -> str:
 
 
 def read_model(file: bytes, _is_text: bool) -> dict[str, Any]:
-    """Gives the model, and a copy in which every op's results are outputs, which even a delegate has to write."""
+    """Gives the model's first subgraph, and as a model of its own each other one that a signature names."""
     if not schema.Model.ModelBufferHasIdentifier(file, 0):
         raise ValueError("this is not a LiteRT model")
     try:
@@ -30,15 +31,33 @@ def read_model(file: bytes, _is_text: bool) -> dict[str, Any]:
         # A large model keeps its weights behind the flatbuffer.
         if buffer.offset > 1:
             buffer.data, buffer.offset, buffer.size = list(file[buffer.offset :][: buffer.size]), 0, 0
-    graph = model.subgraphs[0]
-    graph.name, model.signatureDefs = "main", None
-    results = [index for operator in graph.operators or [] for index in operator.outputs]
-    graph.outputs = [index for index in results if graph.tensors[index].type not in HIDDEN] or graph.outputs
-    builder = flatbuffers.Builder(len(file))
+    keys = {it.subgraphIndex: (it.signatureKey or b"").decode(errors="replace") for it in model.signatureDefs or []}
+    graphs, model.signatureDefs = list(model.subgraphs), None
+
+    def entered_at(index: int) -> dict[str, Any]:
+        """The subgraph, and a copy in which every op's results are outputs, which even a delegate has to write."""
+        # No op calls the first subgraph, so another can take its place.
+        model.subgraphs[0] = graph = copy.copy(graphs[index])
+        graph.name = "main"
+        whole = pack(model) if index > 0 else file
+        results = [tensor for operator in graph.operators or [] for tensor in operator.outputs]
+        graph.outputs = [tensor for tensor in results if graph.tensors[tensor].type not in HIDDEN] or graph.outputs
+        exposed = pack(model)
+        return {
+            "signature": keys.get(index) if len(keys) > 1 else None,
+            "whole": to_mlir(whole),
+            "exposed": to_mlir(exposed),
+            "names": [(graph.tensors[tensor].name or b"").decode(errors="replace") for tensor in graph.outputs],
+            "files": [whole, exposed],
+        }
+
+    return {**entered_at(0), "others": [entered_at(index) for index in sorted(keys) if index > 0]}
+
+
+def pack(model: schema.ModelT) -> bytes:
+    builder = flatbuffers.Builder()
     builder.Finish(model.Pack(builder), b"TFL3")
-    exposed = bytes(builder.Output())
-    names = [(graph.tensors[index].name or b"").decode(errors="replace") for index in graph.outputs]
-    return {"whole": to_mlir(file), "exposed": to_mlir(exposed), "names": names, "files": [file, exposed]}
+    return bytes(builder.Output())
 
 
 def run_passes(text: str, pipeline: str) -> list[str]:
