@@ -3,7 +3,7 @@
 // INPUT: dense<1> : tensor<ui32>, dense<1> : tensor<1x1xi32>
 // EXPECT: dense<1> : tensor<1x1xi32>
 func.func @main(%0: tensor<ui32>, %1: tensor<1x1xi32>) -> tensor<1x1xi32> {
-  %2 = "stablehlo.constant"() {value = dense<0> : tensor<1x1xi32>} : () -> tensor<1x1xi32>
+  %2 = "stablehlo.constant"() {value = dense<5> : tensor<1x1xi32>} : () -> tensor<1x1xi32>
   %3 = "stablehlo.scatter"(%1, %0, %2) ({
   ^bb0(%4: tensor<i32>, %5: tensor<i32>):
     "stablehlo.return"(%5) : (tensor<i32>) -> ()
