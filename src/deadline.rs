@@ -25,15 +25,14 @@ pub struct Deadline {
 impl Deadline {
     /// That of a run which ends at this moment.
     pub fn at(end: Option<Instant>) -> Deadline {
-        let grace = end.map(left).unwrap_or_default().mul_f64(GRACE_SHARE).max(MIN_GRACE);
-        Deadline { stage: end, run: end, opening: end, grace }
+        Deadline::after(Instant::now(), end.map(left))
     }
 
     /// That of a run which may take this long from its start.
     pub fn after(start: Instant, time: Option<Duration>) -> Deadline {
-        let end = time.and_then(|time| start.checked_add(time));
-        let opening = end.zip(time).and_then(|(end, time)| end.checked_add(time.min(MIN_GRACE / 2)));
-        Deadline { opening, ..Deadline::at(end) }
+        let (end, time) = (time.and_then(|time| start.checked_add(time)), time.unwrap_or_default());
+        let opening = end.and_then(|end| end.checked_add(time.saturating_mul(4).min(MIN_GRACE / 2)));
+        Deadline { stage: end, run: end, opening, grace: time.mul_f64(GRACE_SHARE).max(MIN_GRACE) }
     }
 
     /// That of a stage which gets half of the time left.

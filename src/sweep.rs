@@ -3,7 +3,7 @@
 use crate::compare::{Comparison, compare_measuring, random_mode};
 use crate::deadline::{Deadline, growing};
 use crate::ledger::{Filed, Ledger};
-use crate::triage::{crash_key, reduce};
+use crate::triage::{Standing, crash_key, reduce};
 use crate::vocabularies;
 use globset::GlobSet;
 use itertools::Itertools;
@@ -187,8 +187,11 @@ impl Conformance<'_> {
         let reduced =
             stop::within(self.deadline.for_reducing(), || reduce(sessions, &*entry.target, &failures, ledger.known))?;
         for (position, reduced) in positions.into_iter().zip(reduced) {
+            // Against the clock, there are better things to do than to try a known issue on every target.
+            let is_plain = self.deadline.end().is_some() && matches!(reduced.standing, Standing::Known(_));
+            let others = if is_plain { &[] } else { self.targets };
             let file = |others: &_| ledger.file(sessions, entry, &reduced, others);
-            let Some(Filed { index, .. }) = self.deadline.file(self.targets, file)? else { continue };
+            let Some(Filed { index, .. }) = self.deadline.file(others, file)? else { continue };
             unexamined -= 1;
             let (findings, id) = (&mut rows[position].findings, &ledger.findings[index].id);
             findings.extend((!findings.contains(id)).then(|| id.clone()));

@@ -172,3 +172,12 @@ fn a_run_that_is_killed_leaves_no_green_and_is_resumed_only_with_the_same_compil
     let stderr = folder.run(&["merge", "1", "2", "--out", "all"]).exits(2).stderr;
     assert!(stderr.contains("1 and 2 tested different builds of the compiler of go/amd64"), "{stderr}");
 }
+
+#[test]
+fn a_gate_on_a_broken_tree_says_so_in_its_reports() {
+    let folder = with_linker("echo 'panic: index out of range' >&2; exit 2");
+    folder.run(&["gate", "--programs", "10"]).exits(2);
+    assert!(folder.read("lockstep-out/summary.md").starts_with("## Lockstep: incomplete"));
+    assert!(folder.read("lockstep-out/junit.xml").contains("panic: index out of range"));
+    assert_eq!(folder.json("lockstep-out/report.json")["fixed"], serde_json::json!([]));
+}

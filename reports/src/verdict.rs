@@ -101,6 +101,7 @@ impl Run {
         let mut reasons = Vec::new();
         reasons.extend(self.is_superseded.then(|| "a later run in this folder failed before it began".into()));
         reasons.extend(self.progress.map(|_| UNFINISHED.into()));
+        reasons.extend(self.gate.iter().flat_map(|gate| gate.undone.iter().cloned()));
         if gaps.is_empty() && self.progress.is_none() {
             reasons.extend((summary.programs == 0).then(|| format!("0 programs were run: {}", self.why_no_program())));
             reasons.extend((summary.programs > 0 && account.is_empty()).then(|| "nothing was checked".into()));
@@ -109,7 +110,6 @@ impl Run {
         let targets = summary.targets.iter().filter(|totals| totals.unexamined > 0).map(|totals| &totals.target);
         reasons.extend(unexamined(summary.unexamined, targets));
         reasons.extend(undecided(findings));
-        reasons.extend(self.gate.iter().flat_map(|gate| gate.undone.iter().cloned()));
         reasons
     }
 }

@@ -107,7 +107,7 @@ pub fn run(
             reduced: keys.into_iter().zip(reduced).collect(),
             repeats: repeats.into_iter().filter_map(|(key, _)| key).collect(),
             obstacle: obstacle(&comparisons),
-            new_rules: stop::attempt(deadline.end(), trace)?.unwrap_or(0),
+            new_rules: stop::attempt(limit, trace)?.unwrap_or(0),
         });
     }
     Ok(reports)

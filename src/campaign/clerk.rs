@@ -4,6 +4,7 @@ use super::batch::{Claims, Report};
 use super::{Campaign, Tell};
 use crate::books::{Books, Stage};
 use crate::deadline::Deadline;
+use crate::triage::{Reduced, Standing};
 use lockstep_reports::TargetSummary;
 use lockstep_targets::Sessions;
 use lockstep_targets::catalog::Entry;
@@ -26,7 +27,7 @@ impl Clerk<'_, '_> {
             self.count(&report);
             let entry = &self.campaign.targets[report.target];
             for (key, reduced) in &report.reduced {
-                let others = self.others();
+                let others = self.others(reduced);
                 let ledger = &mut self.books.ledger;
                 let file = |others: &_| ledger.file_like(key.as_deref(), &mut self.sessions, entry, reduced, others);
                 let Some(filed) = self.deadline.file(&others, file)? else {
@@ -67,14 +68,16 @@ impl Clerk<'_, '_> {
     }
 
     /// The targets to try a new finding on. A first build can take many seconds, so against the clock only a few
-    /// targets are started just for that.
-    fn others(&self) -> Vec<Entry> {
+    /// targets are started just for that, and none for a known issue.
+    fn others(&self, reduced: &Reduced) -> Vec<Entry> {
+        let is_known = matches!(reduced.standing, Standing::Known(_));
         let is_warm = |&(entry, totals): &(&Entry, &TargetSummary)| {
-            entry.target.compiler().is_linked_in || !totals.programs.is_empty()
+            entry.target.compiler().is_linked_in || !is_known && !totals.programs.is_empty()
         };
         let all = self.campaign.targets.iter().zip(&self.books.run.summary.targets);
         let is_hurried = self.deadline.end().is_some();
-        let takes_all = !is_hurried || all.clone().filter(|target| !is_warm(target)).count() <= MAX_COLD_STARTS;
+        let takes_all =
+            !is_hurried || !is_known && all.clone().filter(|target| !is_warm(target)).count() <= MAX_COLD_STARTS;
         all.filter(|target| takes_all || is_warm(target)).map(|(entry, _)| entry.clone()).collect()
     }
 }

@@ -88,6 +88,13 @@ impl<'a> Family<'a> {
         super::locked(&self.pool)
     }
 
+    /// Orders groups by how long they take to start. A tensor compiler is imported into Python, which under emulation
+    /// takes up to a minute.
+    pub fn start_up_rank(&self, group: usize) -> u8 {
+        let architecture = self.targets[self.groups[group][0]].target.name().split('/').nth(1);
+        if self.tensors.is_empty() { 0 } else { 1 + u8::from(architecture != Some(std::env::consts::ARCH)) }
+    }
+
     /// The strategies that it has.
     pub fn strategies(&self) -> Vec<Strategy> {
         let others = [(Strategy::Mutant, self.tensors.is_empty()), (Strategy::Directed, !self.directors.is_empty())];

@@ -95,18 +95,14 @@ impl Campaign<'_> {
             };
         };
         // Learning what the pool fires may need a compiler to be built, and programs must not wait for that.
-        self.open(books, deadline, tell)?;
+        self.follow(schedule::opening(&families, self.seed, 1), books, deadline, tell)?;
         let load = || families.iter().try_for_each(|family| tracing::load(family, self.targets, folder));
-        if stop::attempt(deadline.end(), load)?.is_none() {
+        if stop::attempt(deadline.for_first_batch(false), load)?.is_none() {
             return Ok(());
         }
-        let first = next_batch(books);
-        let steering = Mutex::new(Steering::new(&families, self.seed, first));
-        let next = || {
-            let batch = deadline.admits(false).then(|| locked(&steering).next())?;
-            let turn = batch.index - first;
-            Some((batch, turn))
-        };
+        let steering = Mutex::new(Steering::new(&families, self.seed, next_batch(books)));
+        let batches = Mutex::new(admitted(std::iter::repeat_with(|| locked(&steering).next()), deadline));
+        let next = || locked(&batches).next();
         self.work(books, deadline, tell, next, |batch, reports, time| locked(&steering).learn(batch, reports, time))?;
         families.iter().try_for_each(|family| tracing::store(family, self.targets, folder))
     }
@@ -114,8 +110,7 @@ impl Campaign<'_> {
     /// Runs only the first batch of each target in a campaign against the clock. [`resume`](Self::resume) does the rest.
     pub fn open(&self, books: &mut Books, deadline: Deadline, tell: &mut Tell) -> anyhow::Result<()> {
         let families = self.families()?;
-        let all = schedule::timed(&families, self.seed, books.run.shard.count);
-        self.follow(all.take_while(|batch| batch.opening.is_some()), books, deadline, tell)
+        self.follow(schedule::opening(&families, self.seed, books.run.shard.count), books, deadline, tell)
     }
 
     fn families(&self) -> anyhow::Result<Vec<Family<'_>>> {
@@ -136,7 +131,13 @@ impl Campaign<'_> {
     ) -> anyhow::Result<()> {
         let first = next_batch(books);
         let batches = of_shard(batches, books.run.shard).skip_while(|it| it.index < first);
-        let batches = Mutex::new(batches.take_while(|it| deadline.admits(it.opening.is_some())).zip(0..));
+        // A slow target that the verdict does not depend on gets no extra time, and so leaves no failure unexamined.
+        let is_optional = books.run.summary.targets.iter().map(|totals| totals.optional).collect::<Vec<_>>();
+        let batches = batches.map(|batch| {
+            let is_urgent = batch.family.compiler.is_linked_in || !is_optional[batch.targets[0]];
+            Batch { opening: batch.opening.filter(|_| is_urgent), ..batch }
+        });
+        let batches = Mutex::new(admitted(batches, deadline));
         self.work(books, deadline, tell, || locked(&batches).next(), |_, _, _| {})
     }
 
@@ -184,6 +185,14 @@ impl Campaign<'_> {
             Ok(())
         })
     }
+}
+
+/// The batches until the first for which there is no time, each with its turn to be filed.
+fn admitted<'a>(
+    batches: impl Iterator<Item = Batch<'a>>,
+    deadline: Deadline,
+) -> impl Iterator<Item = (Batch<'a>, u64)> {
+    batches.take_while(move |batch| deadline.admits(batch.opening.is_some())).zip(0..)
 }
 
 fn next_batch(books: &Books) -> u64 {

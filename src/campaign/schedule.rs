@@ -46,7 +46,7 @@ impl Batch<'_> {
 pub fn counted<'a>(families: &'a [Family], seed: u64, programs: u64) -> impl Iterator<Item = Batch<'a>> + Send {
     // A short campaign gets small batches, so that every group and every shard still has its turn.
     let (largest, mut left) = ((programs / groups(families).max(MIN_BATCHES)).max(1), programs);
-    turns(families, 1).zip(0..).map_while(move |((family, targets, round), index)| {
+    turns(families, 1, |_, _| 0).zip(0..).map_while(move |((family, targets, round), index)| {
         let size = (family.compiler.batch as u64).min(largest);
         let numbers = round * size..round * size + size.min(left);
         left -= size.min(left);
@@ -57,7 +57,9 @@ pub fn counted<'a>(families: &'a [Family], seed: u64, programs: u64) -> impl Ite
 /// The endless batches of a campaign against the clock. In each of its shards, every group begins with small ones.
 pub fn timed<'a>(families: &'a [Family], seed: u64, shards: u64) -> impl Iterator<Item = Batch<'a>> + Send {
     let groups = groups(families);
-    turns(families, shards).zip(0..).map(move |((family, targets, round), index)| {
+    // Each compiler has one early. After that, the groups that are slow to start must not hold up the others.
+    let rank = |family: &Family, place| if place == 0 { 0 } else { 1 + family.start_up_rank(place) };
+    turns(families, shards, rank).zip(0..).map(move |((family, targets, round), index)| {
         let first = round * family.compiler.batch as u64;
         let numbers = first..first + growing(family.compiler.batch, round / shards) as u64;
         let opening = (round < shards).then(|| (groups - 1 - index / shards) as usize);
@@ -65,15 +67,24 @@ pub fn timed<'a>(families: &'a [Family], seed: u64, shards: u64) -> impl Iterato
     })
 }
 
+/// Only the first of those for each group.
+pub fn opening<'a>(families: &'a [Family], seed: u64, shards: u64) -> impl Iterator<Item = Batch<'a>> + Send {
+    timed(families, seed, shards).take_while(|batch| batch.opening.is_some())
+}
+
 fn groups(families: &[Family]) -> u64 {
     families.iter().map(|family| family.groups.len() as u64).sum()
 }
 
-/// Each batch's family and group, and how many batches that group has had before. Every group has its first few before
-/// any has more. Then compilers take turns, and so do the groups of each.
-fn turns<'a>(families: &'a [Family], first: u64) -> impl Iterator<Item = (&'a Family<'a>, &'a [usize], u64)> + Send {
+/// Each batch's family and group, and how many batches that group has had before. Every group has its first few, in the
+/// order of their `rank`, before any has more. Then compilers take turns, and so do the groups of each.
+fn turns<'a>(
+    families: &'a [Family],
+    first: u64,
+    rank: fn(&Family, usize) -> u8,
+) -> impl Iterator<Item = (&'a Family<'a>, &'a [usize], u64)> + Send {
     let groups = families.iter().flat_map(|family| family.groups.iter().enumerate().map(move |it| (family, it)));
-    let opening = groups.sorted_by_key(|(_, (place, _))| *place);
+    let opening = groups.sorted_by_key(|&(family, (place, _))| (rank(family, place), place));
     let opening = opening.flat_map(move |(family, (_, group))| (0..first).map(move |round| (family, &**group, round)));
     let later = move |turn: u64| {
         families.iter().map(move |family| {

@@ -81,7 +81,8 @@ impl<'a> Steering<'a> {
         let round = self.rounds.entry(family.groups[group][0]).and_modify(|round| *round += 1).or_insert(1);
         self.next_index += 1;
         let numbers = index * size..index * size + growing(family.compiler.batch, *round) as u64;
-        Batch { index, targets: &family.groups[group], numbers, family, strategy, seed: self.seed, opening: None }
+        let opening = (*round == 1).then_some(0);
+        Batch { index, targets: &family.groups[group], numbers, family, strategy, seed: self.seed, opening }
     }
 
     pub fn learn(&mut self, batch: &Batch, reports: &[Report], time: Duration) {

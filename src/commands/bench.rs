@@ -96,10 +96,10 @@ fn command(arguments: &Arguments, targets: &[Entry], jobs: usize, context: &Cont
 }
 
 fn campaign(arguments: &Arguments, targets: &[Entry], jobs: usize, context: &Context) -> anyhow::Result<Outcome> {
-    let started = Instant::now();
+    let (known, started) = (context.known_issues()?, Instant::now());
     let campaign = Campaign {
         targets,
-        known: &context.known_issues()?,
+        known: &known,
         seed: arguments.seed,
         programs: None,
         deadline: started.checked_add(arguments.time),

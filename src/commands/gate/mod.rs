@@ -12,7 +12,7 @@ use crate::deadline::Deadline;
 use crate::selection::Selection;
 use crate::sweep::Conformance;
 use anyhow::bail;
-use lockstep_reports::{Gate, KnownIssues};
+use lockstep_reports::{Gate, KnownIssues, Report};
 use lockstep_targets::catalog::Entry;
 use lockstep_targets::{Sessions, stop};
 use std::time::Instant;
@@ -48,7 +48,7 @@ pub fn run(arguments: &Arguments, context: &mut Context) -> anyhow::Result<Statu
     let digest = format!("gate {checks:?} {:?}", context.known_rules()?);
     let (keeper, books) = Keeper::open(&run, (started, time), &digest, &selection, &known, context)?;
     let mut work = Work { context, targets: &selection.ready, known: &known, keeper, books };
-    work.stages(&corpus)?;
+    work.stages(&corpus).inspect_err(|error| _ = work.report_failure(error))?;
 
     let Work { context, mut keeper, mut books, .. } = work;
     let (run, findings) = keeper.close(&mut books)?;
@@ -95,6 +95,14 @@ impl Work<'_> {
         earlier::replay(self)?;
         self.gate().sort();
         Ok(())
+    }
+
+    /// Those who read only the reports learn the cause too, unless it is that nothing can be written.
+    fn report_failure(&mut self, error: &anyhow::Error) -> anyhow::Result<()> {
+        self.gate().undone.push(format!("{error:#}"));
+        let run = self.books.snapshot();
+        self.keeper.folder.write_summary(&run.summary)?;
+        Report::new(&run, &self.books.ledger.findings, self.known, None).write(&self.keeper.folder)
     }
 
     fn fuzz(&mut self, part: Part) -> anyhow::Result<()> {
