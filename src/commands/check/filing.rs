@@ -7,8 +7,13 @@ use crate::triage::reduce;
 use lockstep_interp::Trial;
 use lockstep_reports::{Evidence, Finding, Record, RunFolder};
 use lockstep_targets::catalog::Entry;
+use lockstep_targets::stop;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+/// How long `check --out` reduces one finding. Its user is waiting for the next, and has the verdict already.
+const REDUCING_LIMIT: Duration = Duration::from_secs(60);
 
 /// Where failures go.
 pub struct Filing<'a, 'k> {
@@ -45,7 +50,12 @@ impl Filing<'_, '_> {
         if self.notice != Notice::None {
             eprintln!("reducing it");
         }
-        let reduced = reduce(&mut context.sessions, &*entry.target, &[failure], self.ledger.known)?;
+        let deadline = (self.notice == Notice::Result).then(|| Instant::now() + REDUCING_LIMIT);
+        let reduced =
+            stop::within(deadline, || reduce(&mut context.sessions, &*entry.target, &[failure], self.ledger.known))?;
+        if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            eprintln!("stopped reducing after {REDUCING_LIMIT:?}; `lockstep reduce` goes on from the finding's case");
+        }
         let index = self.ledger.file(&mut context.sessions, entry, &reduced[0], targets)?.index;
         let finding = &self.ledger.findings[index];
         self.out.iter().try_for_each(|out| out.write(finding))?;
@@ -55,6 +65,8 @@ impl Filing<'_, '_> {
             // What has been told as a finding stays one, as it would without `--out`.
             _ if finding.is_new() || self.notice != Notice::None => Status::Finding,
             Finding { undecided: true, .. } => Status::Unjudged,
+            // That is all that a replay asks of a case. A target that was named still has to judge something.
+            Finding { known: true, .. } => Status::Clean,
             _ => Status::Unchecked,
         })
     }
