@@ -54,6 +54,7 @@ impl Application<'_> {
                 let sets: Sets = operands.iter().map(|(sets, _)| &sets[index]).collect();
                 let plain = std::mem::replace(result, Allowed::exactly(0));
                 *result = if fuses { self.fuse(plain, &sets) } else { self.allow_error(plain, &sets, operands[0].1) };
+                self.mark_inlined_product(result);
             }
         }
         (results, fates)
@@ -220,6 +221,15 @@ impl Application<'_> {
             _ => {}
         }
         result
+    }
+
+    /// Go's `Log10` ends in a product and is inlined, so a sum may take any number within its budget, unrounded.
+    fn mark_inlined_product(&self, result: &mut Allowed) {
+        let (format, is_inlined) = (format(self.result), self.name == "math.log10" && self.contract.fuses);
+        if is_inlined && let Some((low, high)) = result.bounds(format).filter(|(low, high)| low < high) {
+            let unrounded = Allowed { set: Set::Between(low, high), ..result.clone() };
+            result.products = vec![[unrounded, Allowed::exactly(format.encode(1.0))]];
+        }
     }
 
     /// Widens the result of a library function by its budget. The special cases that standards list must be exact.

@@ -142,3 +142,12 @@ fn a_range_is_carried_through_arithmetic_until_it_is_too_wide() {
     );
     judge(&GO, &function("arith.divf %x, %d"), "3.0 : f64, 0.1411200080598672 : f64", &[("1.0e20 : f64", Unspecified)]);
 }
+
+#[test]
+fn the_last_product_of_log10_may_be_fused_into_a_sum() {
+    let function =
+        "(%x: f64, %y: f64) -> f64 { %l = math.log10 %x : f64 %r = arith.addf %y, %l : f64 return %r : f64 }";
+    let (input, fused) = ("15.5 : f64, -1.0 : f64", "0.19033169817029144 : f64");
+    judge(&GO, function, input, &[(fused, Legal), ("0.190331698170293 : f64", Inaccurate)]);
+    judge(&MLIR, function, input, &[(fused, Inaccurate)]);
+}
