@@ -178,6 +178,9 @@ fn an_entry_of_version_1_gains_what_its_case_shows() {
     assert_eq!(explain(&known, own, &pair("0.0"), None), "it");
     assert_eq!(explain(&known, own, &pair("1.0"), None), "its symptom is another");
     assert_eq!(explain(&known, ordinary, &pair("0.0"), None), "its trigger does not hold");
+    let beside_another = on(|x, want| if x.is_nan() { 0.0 } else { 2.0 * want });
+    assert_eq!(explain(&beside_another, own, &pair("0.0"), None), "it");
+    assert_eq!(explain(&beside_another, ordinary, &pair("14.778112"), None), "its trigger does not hold");
     assert!(on(|_, want| want).issues.is_empty());
 }
 

@@ -3,6 +3,7 @@
 use crate::common::{Folder, Output, in_repository};
 use crate::python;
 use itertools::Itertools;
+use serde_json::Value;
 use std::os::unix::fs::PermissionsExt;
 
 /// Writes `./python`: the compiler's own, which doubles the results of the ops that match.
@@ -32,17 +33,21 @@ fn ops_of_known_issues(compiler: &str) -> String {
 fn assert_no_doubled_op_is_known(compiler: &str, target: &str) {
     let (folder, ops) = (Folder::new(), &ops_of_known_issues(compiler));
     spoil(&folder, compiler, ".*");
-    let sweep = ["sweep", "--json", "--python", "./python", "-t", target, "--op", ops, "--type", "f32"];
-    let rows = folder.run(&sweep).exits(1).records();
+    let sweep = |ops: &str, code| {
+        let output =
+            folder.run(&["sweep", "--json", "--python", "./python", "-t", target, "--op", ops, "--type", "f32"]);
+        output.exits(code).records().into_iter().filter(|row| row["findings"][0].is_string()).collect_vec()
+    };
     let known = lockstep::built_in_known_issues().issues.into_iter().map(|issue| issue.id).collect_vec();
-    let is_new = |id: &serde_json::Value| !known.iter().any(|known| id == known);
-    let failing = rows.iter().filter_map(|row| Some((row["op"].as_str()?, row.get("findings")?.as_array()?)));
-    let (caught, hidden): (Vec<_>, Vec<_>) =
-        failing.filter(|(_, ids)| !ids.is_empty()).partition(|(_, ids)| ids.iter().any(is_new));
-    // An op that gives truth values is not doubled, so its own known faults are all that it can show.
-    let hidden = hidden.into_iter().filter(|(op, _)| !["Is", "is_", "less", "ompare"].iter().any(|it| op.contains(it)));
-    assert_eq!(hidden.collect_vec(), []);
+    let is_new = |id: &Value| !known.iter().any(|known| id == known);
+    let (caught, only_known): (Vec<_>, Vec<_>) =
+        sweep(ops, 1).into_iter().partition(|row| row["findings"].as_array().unwrap().iter().any(is_new));
     assert!(caught.len() >= 25, "{caught:?}");
+
+    // An op that crashes, or that gives no f32, is not doubled. It must then show just what it shows without the fault.
+    let ops = only_known.iter().map(|row| row["op"].as_str().unwrap()).join(",");
+    spoil(&folder, compiler, "none");
+    assert_eq!(only_known, if ops.is_empty() { Vec::new() } else { sweep(&format!("{{{ops}}}"), 0) });
 }
 
 #[test]

@@ -55,6 +55,9 @@ pub struct Issue {
     actual: Option<Pattern>,
     /// Only in version 1: a glob over the program's text.
     text: Option<Pattern>,
+    /// The reduced program may be no smaller. Only a case can show this.
+    #[serde(skip)]
+    min_ops: usize,
     /// Its case in the user's corpus.
     #[serde(skip)]
     pub(super) case: Option<Arc<Case>>,
@@ -163,7 +166,7 @@ impl Issue {
     }
 
     /// Gives an entry for a crash the ops of its case, where its signature does not tell it from others.
-    pub(super) fn placed_by(self, program: &Program) -> Issue {
+    fn placed_by(self, program: &Program) -> Issue {
         match self.signature.as_deref().filter(|_| self.ops.is_empty()) {
             Some(signature) if crate::is_silent(signature) => self.with_ops_of(program),
             Some(signature) if has_line(signature) => Issue { ops: Pattern::for_ops(program, false), ..self },
@@ -177,6 +180,13 @@ impl Issue {
 
     fn with_ops_of(self, program: &Program) -> Issue {
         Issue { ops: Pattern::for_ops(program, true), max_ops: Some(program.size()), ..self }
+    }
+
+    /// Gives it its case. One with as many ops as the entry allows needs them all, so a failure of fewer is another fault.
+    pub(super) fn with_case(self, case: &Case) -> Issue {
+        let rests_on_case = self.symptom.as_ref().is_none_or(|symptom| symptom.case_gives.is_some());
+        let min_ops = self.max_ops.filter(|&max| rests_on_case && max == case.program.size()).unwrap_or(0);
+        Issue { min_ops, case: Some(case.clone().into()), ..self.placed_by(&case.program) }
     }
 
     /// What is left of it on a target that gives no wrong result for its case.
@@ -218,6 +228,7 @@ impl Issue {
         let Observation { trial, row, actual, .. } = seen;
         let values = || format!("{} => {}", trial.inputs.row(*row).iter().format(", "), trial.expected.outcome(*row));
         self.max_ops.is_none_or(|max| trial.program.size() <= max)
+            && self.min_ops <= trial.program.size()
             && self.is_possible(seen)
             && self.values.as_ref().is_none_or(|pattern| pattern.is_match(&values()))
             && self

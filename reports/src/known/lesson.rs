@@ -19,7 +19,7 @@ const TRIGGERS: [&str; 8] = [
     "isinf($)",
     "not isfinite($)",
     "$ != 0 and abs($) < @.tiny",
-    "$ == @.least",
+    "$ != 0 and $ == @.least",
     "@.has_nan",
     "@.has_inf",
     "@.has_subnormal",
@@ -73,15 +73,28 @@ impl Lesson {
             let observe = |row| Observation::new(Verdict::Mismatch, wider, row, Ok(results.outcome(row)));
             seen.extend(wider.wrong_rows(results).into_iter().map(observe));
         }
-        let fits = |lesson: &Lesson| {
-            let issue = Issue::of_ops(ops.clone()).taught(lesson.clone());
-            issue.is_ok_and(|issue| seen.iter().all(|seen| explains(&issue, seen)))
+        let left = |lesson: &Lesson, seen: &Observation| {
+            let (issue, parts) = (Issue::of_ops(ops.clone()).taught(lesson.clone()), seen.wrong_parts());
+            let left = issue.iter().flat_map(|issue| issue.sites(seen).into_iter().map(move |site| (issue, site)));
+            left.filter_map(|(issue, site)| issue.left_by(seen, &site, &parts).ok())
+                .map(|it| it.len())
+                .min()
+                .unwrap_or(parts.len())
         };
+        let when = |trigger: Option<String>| Lesson { trigger, ..Lesson::default() };
+        // Reduction keeps a special value only if it must, so what goes wrong without one is taken for another fault.
         let condition = |name: &str| {
-            let mut own = TRIGGERS.into_iter().map(|text| text.replace('$', name).replace('@', &name.to_uppercase()));
-            own.find(|text| fits(&Lesson { trigger: Some(text.clone()), ..Lesson::default() }))
+            let all = TRIGGERS.map(|text| text.replace('$', name).replace('@', &name.to_uppercase()));
+            let holds = |text: &&String, seen: &[Observation]| {
+                seen.iter().all(|it| left(&when(Some((*text).clone())), it) == 0)
+            };
+            all.iter()
+                .find(|text| holds(text, &seen))
+                .or_else(|| all.iter().find(|text| holds(text, &seen[..1])))
+                .cloned()
         };
         let trigger = Some(["x", "y", "z"].into_iter().filter_map(condition).join(" and ")).filter(|it| !it.is_empty());
+        let fits = |lesson: &Lesson| seen.iter().all(|seen| left(lesson, seen) == left(&when(trigger.clone()), seen));
         // One sample fits some formula by chance.
         let signs = if results.is_some() { signs(&seen[0]) } else { Vec::new() };
         let is_steady = results.as_ref().is_none_or(|results| spell(&results.outcome(0)) == spell(actual));
@@ -135,9 +148,4 @@ fn signs(seen: &Observation) -> Vec<Sign> {
         (Ok(Outcome::Trap(trap)), _) => vec![Sign::Trap(trap.name().into())],
         _ => vec![Sign::Trap("none".into())],
     }
-}
-
-fn explains(issue: &Issue, seen: &Observation) -> bool {
-    let parts = seen.wrong_parts();
-    issue.sites(seen).iter().any(|site| issue.left_by(seen, site, &parts).is_ok_and(|left| left.is_empty()))
 }

@@ -77,8 +77,7 @@ impl KnownIssues {
         let are_paired = own.len() == cases.len();
         for (at, issue) in own.into_iter().enumerate() {
             if let Some(case) = cases.get(if are_paired { at } else { 0 }) {
-                *issue = issue.clone().placed_by(&case.program);
-                issue.case = Some(case.clone().into());
+                *issue = issue.clone().with_case(case);
             }
         }
     }
