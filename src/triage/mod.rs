@@ -83,6 +83,22 @@ pub fn reduce(
     Ok(all)
 }
 
+/// Shrinks a failure to its minimum and calls it new, whatever it is. The known issues only keep it from sliding into
+/// one of them.
+pub fn minimize(
+    sessions: &mut Sessions,
+    target: &dyn Target,
+    failure: (&Trial, &Comparison),
+    known: &KnownIssues,
+) -> anyhow::Result<Reduced> {
+    let first = reduce(sessions, target, &[failure], known)?.remove(0);
+    if first.is_new() {
+        return Ok(first);
+    }
+    let trial = failure.0.with(first.sample.program, first.sample.inputs)?;
+    Ok(shrink(sessions, target, &[(&trial, &first.comparison)], &KnownIssues::default())?.remove(0))
+}
+
 /// A part of the program of a failure, in which a known fault may have hidden another.
 struct Piece {
     failure: usize,

@@ -176,7 +176,10 @@ impl<'a> Progress<'a> {
     /// Whether a candidate fails for a known reason that the best trial's failure does not have: it sets off an issue
     /// that the best cannot, or it has the same ops and has only lost what the issues left unexplained.
     fn slides(&self, before: &Observation, after: &Observation) -> anyhow::Result<bool> {
-        if !self.reduction.is_restating() && self.known.is_newly_triggered(before, after) {
+        if self.reduction.is_restating() {
+            return Ok(false);
+        }
+        if self.known.is_newly_triggered(before, after) {
             return Ok(true);
         }
         let doubts = &self.explanation.doubts;

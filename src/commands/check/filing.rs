@@ -3,7 +3,7 @@
 use crate::commands::{Context, Status};
 use crate::compare::Comparison;
 use crate::ledger::Ledger;
-use crate::triage::reduce;
+use crate::triage::{minimize, reduce};
 use lockstep_interp::Trial;
 use lockstep_reports::{Evidence, Finding, Record, RunFolder};
 use lockstep_targets::catalog::Entry;
@@ -51,12 +51,16 @@ impl Filing<'_, '_> {
             eprintln!("reducing it");
         }
         let deadline = (self.notice == Notice::Result).then(|| Instant::now() + REDUCING_LIMIT);
-        let reduced =
-            stop::within(deadline, || reduce(&mut context.sessions, &*entry.target, &[failure], self.ledger.known))?;
+        let reduced = stop::within(deadline, || match self.notice {
+            Notice::None => Ok(reduce(&mut context.sessions, &*entry.target, &[failure], self.ledger.known)?.remove(0)),
+            _ => context
+                .known_issues()
+                .and_then(|known| minimize(&mut context.sessions, &*entry.target, failure, &known)),
+        })?;
         if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             eprintln!("stopped reducing after {REDUCING_LIMIT:?}; `lockstep reduce` goes on from the finding's case");
         }
-        let index = self.ledger.file(&mut context.sessions, entry, &reduced[0], targets)?.index;
+        let index = self.ledger.file(&mut context.sessions, entry, &reduced, targets)?.index;
         let finding = &self.ledger.findings[index];
         self.out.iter().try_for_each(|out| out.write(finding))?;
         (record.id, record.known, record.flaky) = (Some(finding.id.clone()), Some(finding.known), finding.flaky);
