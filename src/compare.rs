@@ -202,6 +202,22 @@ pub fn worst<'a>(all: impl IntoIterator<Item = (&'a Trial, Comparison)>) -> (&'a
     worst.expect("there is at least one trial and one mode")
 }
 
+/// The [`worst`], and after it each other way in which they fail. All have the counts of all.
+pub fn worst_first(all: Vec<(&Trial, Comparison)>) -> Vec<(&Trial, Comparison)> {
+    let failures = all.iter().filter(|(_, comparison)| comparison.verdict().is_finding()).cloned().collect_vec();
+    let mut distinct = vec![worst(all)];
+    for (trial, mut comparison) in failures {
+        let is_same = |(other, theirs): &(&Trial, Comparison)| {
+            std::ptr::eq(*other, trial) && theirs.fails_like(&comparison) && theirs.results == comparison.results
+        };
+        if !distinct.iter().any(is_same) {
+            comparison.judgement.tally = distinct[0].1.judgement.tally;
+            distinct.push((trial, comparison));
+        }
+    }
+    distinct
+}
+
 /// A target's reproducer as a report keeps it.
 pub fn stored(reproducer: lockstep_targets::Reproducer) -> lockstep_reports::Reproducer {
     let lockstep_targets::Reproducer { file_name, command, text } = reproducer;

@@ -5,7 +5,7 @@
 
 mod pieces;
 
-use crate::compare::{Comparison, compare, worst};
+use crate::compare::{Comparison, compare, worst_first};
 use itertools::Itertools;
 use lockstep_interp::{Contract, Lowered, MAX_STEPS, Packing, Trial, Unsupported, Verdict};
 use lockstep_targets::{Sessions, Target};
@@ -61,9 +61,9 @@ impl Lowering {
         self.scalars.iter().chain(&self.vectors)
     }
 
-    /// Runs each piece in the target's first mode, and in some others in turn. Gives the worst comparison, with the
-    /// counts of all. A program does not agree unless the target could run all its arithmetic.
-    pub fn compare(&self, sessions: &mut Sessions, target: &dyn Target) -> anyhow::Result<(&Trial, Comparison)> {
+    /// Runs each piece in the target's first mode, and in some others in turn. Gives the comparisons as
+    /// [`worst_first`] does. A program does not agree unless the target could run all its arithmetic.
+    pub fn compare(&self, sessions: &mut Sessions, target: &dyn Target) -> anyhow::Result<Vec<(&Trial, Comparison)>> {
         let (pieces, modes) = (self.pieces().collect_vec(), target.modes().len());
         let others = (COMPILATIONS / pieces.len()).saturating_sub(1).max(1).min(modes - 1);
         let in_modes = |(at, &piece)| {
@@ -74,8 +74,8 @@ impl Lowering {
         let all = runs.iter().map(|&(piece, _)| piece).zip(compare(sessions, target, &runs)?).collect_vec();
         let mut plainest = all.iter().step_by(others + 1).take(self.scalars.len());
         let lacking = plainest.find(|(_, comparison)| comparison.verdict() == Verdict::Unsupported).cloned();
-        let worst = worst(all);
-        Ok(lacking.filter(|_| !worst.1.verdict().is_finding()).unwrap_or(worst))
+        let distinct = worst_first(all);
+        Ok(lacking.filter(|_| !distinct[0].1.verdict().is_finding()).map_or(distinct, |lacking| vec![lacking]))
     }
 }
 

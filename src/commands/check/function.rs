@@ -4,7 +4,7 @@ use super::filing::Filing;
 use crate::commands::eval::broken_expectation;
 use crate::commands::source::Subject;
 use crate::commands::{Context, Status};
-use crate::compare::{Comparison, compare, worst};
+use crate::compare::{Comparison, compare, worst_first};
 use crate::lowering::{Lowering, Obstacle};
 use crate::ml::blame;
 use itertools::Itertools;
@@ -53,14 +53,27 @@ pub fn check_function(
             status = status.max(Status::Finding);
         }
         for entry in entries {
-            let (trial, comparison) = match &lowering {
+            let distinct = match &lowering {
                 Some(lowering) => lowering.compare(&mut context.sessions, &*entry.target)?,
                 None => compare_in_every_mode(&mut context.sessions, &*entry.target, &trials)?,
             };
-            let mut record = describe(subject, entry, (trial, &comparison), &trials, lowering.as_ref());
-            let mut is_new = comparison.verdict().is_finding();
+            let record_of = |(trial, comparison): &(&Trial, Comparison)| {
+                describe(subject, entry, (trial, comparison), &trials, lowering.as_ref())
+            };
+            let (mut record, mut is_new) = (record_of(&distinct[0]), distinct[0].1.verdict().is_finding());
             if let Some(filing) = filing.as_deref_mut().filter(|_| is_new) {
-                let filed = filing.file(&mut record, (trial, &comparison), (entry, targets), context)?;
+                let mut filed = filing.file(&mut record, (distinct[0].0, &distinct[0].1), (entry, targets), context)?;
+                // A known fault in one mode or piece must not stand for a new one in another.
+                for other @ (trial, comparison) in &distinct[1..] {
+                    if filed == Status::Finding {
+                        break;
+                    }
+                    let mut own = record_of(other);
+                    let theirs = filing.file(&mut own, (trial, comparison), (entry, targets), context)?;
+                    if theirs > filed {
+                        (record, filed) = (own, theirs);
+                    }
+                }
                 (status, is_new) = (status.max(filed), filed == Status::Finding);
             }
             status = status.max(account_for(&record, is_new, context));
@@ -75,15 +88,15 @@ fn compare_in_every_mode<'a>(
     sessions: &mut Sessions,
     target: &dyn Target,
     trials: &'a [Trial],
-) -> anyhow::Result<(&'a Trial, Comparison)> {
+) -> anyhow::Result<Vec<(&'a Trial, Comparison)>> {
     let modes = target.modes().len();
     let runs = trials.iter().cartesian_product(0..modes).collect_vec();
     let mut all = runs.iter().map(|&(trial, _)| trial).zip(compare(sessions, target, &runs)?).collect_vec();
     let has_no_results = all[..modes].iter().all(|(_, comparison)| comparison.actual.is_err());
     if has_no_results && !all.iter().any(|(_, comparison)| comparison.verdict().is_finding()) {
-        return Ok(all.swap_remove(0));
+        return Ok(vec![all.swap_remove(0)]);
     }
-    Ok(worst(all))
+    Ok(worst_first(all))
 }
 
 fn describe(
