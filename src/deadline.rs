@@ -9,6 +9,9 @@ use std::time::{Duration, Instant};
 const MIN_GRACE: Duration = Duration::from_secs(8);
 const GRACE_SHARE: f64 = 0.08;
 
+/// Even in a very short run, first batches have about this long to begin.
+const MIN_OPENING: Duration = Duration::from_secs(4);
+
 /// A compiler may need this long to start.
 const MIN_FIRST_TURN: Duration = Duration::from_secs(10);
 
@@ -31,14 +34,15 @@ impl Deadline {
     /// That of a run which may take this long from its start.
     pub fn after(start: Instant, time: Option<Duration>) -> Deadline {
         let (end, time) = (time.and_then(|time| start.checked_add(time)), time.unwrap_or_default());
-        let opening = end.and_then(|end| end.checked_add(time.saturating_mul(4).min(MIN_GRACE / 2)));
+        let opening = end.and_then(|end| end.checked_add(time.saturating_mul(4).min(MIN_OPENING)));
         Deadline { stage: end, run: end, opening, grace: time.mul_f64(GRACE_SHARE).max(MIN_GRACE) }
     }
 
     /// That of a stage which gets half of the time left.
     pub fn half(self) -> Deadline {
-        let [stage, opening] = [self.stage, self.opening].map(|end| end.map(|end| end - left(end) / 2));
-        Deadline { stage, opening, ..self }
+        let half = |end: Instant| end - left(end) / 2;
+        let opening = self.opening.map(|end| half(end).max(end.min(Instant::now() + MIN_OPENING)));
+        Deadline { stage: self.stage.map(half), opening, ..self }
     }
 
     /// That of a stage on these targets. Reductions take long on a compiler that is not linked in, so comparisons then

@@ -73,8 +73,8 @@ fn a_compiler_that_hangs_takes_neither_more_time_nor_that_of_the_others() {
             scope.spawn(move || {
                 let (folder, started) = (with_linker(HANG), Instant::now());
                 let output =
-                    folder.run(&[command, "--time", "8s", "-t", "cranelift/x86_64", "-t", "go/amd64"]).exits(2);
-                assert!(started.elapsed() < Duration::from_secs(8) + SLACK, "{command}");
+                    folder.run(&[command, "--time", "20s", "-t", "cranelift/x86_64", "-t", "go/amd64"]).exits(2);
+                assert!(started.elapsed() < Duration::from_secs(20) + SLACK, "{command}");
                 assert!(output.stderr.contains("nothing was judged on go/amd64: "), "{command}: {}", output.stderr);
                 assert!(!output.stderr.contains("on cranelift"), "{command}: {}", output.stderr);
                 assert_no_child(&folder);
