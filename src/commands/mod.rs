@@ -22,6 +22,7 @@ mod rules;
 mod setup;
 mod shares;
 mod source;
+mod survey;
 mod sweep;
 mod targets;
 
@@ -113,6 +114,9 @@ enum Command {
     /// Print the script that completes Lockstep's commands in a shell
     #[command(after_help = examples("completions", &["bash > ~/.local/share/bash-completion/completions/lockstep"]))]
     Completions { shell: clap_complete::Shell },
+    /// Print which programs a compiler refuses, for the script that records what it lacks
+    #[command(hide = true)]
+    Survey(survey::Arguments),
     /// Run a Go program that was built for wasip1, for another Lockstep
     #[command(hide = true)]
     Wasi { module: std::path::PathBuf },
@@ -207,6 +211,7 @@ impl Cli {
             Command::Bisect(arguments) => bisect::run(&arguments, context),
             Command::Bench(arguments) => bench::run(&arguments, context),
             Command::Coverage(arguments) => coverage::run(&arguments, context),
+            Command::Survey(arguments) => survey::run(&arguments, context),
             Command::Targets => targets::run(context),
             Command::Setup(arguments) => setup::run(&arguments, context),
             Command::Completions { .. } | Command::Wasi { .. } | Command::Worker => unreachable!("it has been run"),

@@ -1,8 +1,9 @@
 //! What may be generated for each compiler.
 //!
 //! A tensor compiler lacks many pairs of op and type, and only running it tells which. The lists beside this file hold
-//! the pairs that gave no results in a sweep, with `*` for all types, and `scripts/lacking_ops.py` writes them.
+//! the pairs that gave no results in a sweep, with `*` for all types, and `scripts/barren_ops.py` writes them.
 //! A line that names a dialect in place of an op is written by hand, and keeps those types out of sweeps too.
+//! The lists only save time. What a refusal means is up to [`lockstep_targets::lacks`].
 
 use lockstep_generate::{Cell, TensorVocabulary, Vocabulary};
 use lockstep_targets::{Compiler, Target};

@@ -44,8 +44,9 @@ impl Launcher {
         let counts_a_word = |function: &Function| {
             function.body.walk().any(|op| op.name == "math.cttz" && function[op.operands[0]] == Type::int(32))
         };
-        let is_old = || major_version(qemu).is_some_and(|major| major < 8);
-        if has_zbb && program.functions.iter().any(counts_a_word) && *IS_OLD.get_or_init(is_old) {
+        // The question may be stopped, so only an answer is kept.
+        let is_old = || IS_OLD.get().or_else(|| major_version(qemu).map(|major| IS_OLD.get_or_init(|| major < 8)));
+        if has_zbb && program.functions.iter().any(counts_a_word) && is_old() == Some(&true) {
             return Err(Failure::Unsupported("this qemu gets `ctzw` wrong; use qemu 8 or later".into()));
         }
         Ok(())
@@ -67,6 +68,7 @@ impl Launcher {
 }
 
 fn major_version(qemu: &Path) -> Option<u32> {
-    let (_, banner) = Process::spawn(Command::new(qemu).arg("--version")).ok()?.finish(Duration::MAX).ok()?.ok()?;
+    let (_, banner) =
+        Process::spawn(Command::new(qemu).arg("--version")).ok()?.finish(Duration::from_secs(5)).ok()?.ok()?;
     banner.split_once("version ")?.1.split('.').next()?.parse().ok()
 }

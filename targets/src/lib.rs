@@ -11,6 +11,7 @@ pub mod expand;
 pub mod go;
 mod guard;
 mod health;
+pub mod lacks;
 pub mod meter;
 pub mod ml;
 mod process;
@@ -118,7 +119,7 @@ pub type Execution = Result<Results, Failure>;
 /// Why a job has no results.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum Failure {
-    /// The target has no such op or type, and says so.
+    /// The program cannot be put to the compiler, or the compiler refuses something that it [is recorded to lack](lacks).
     #[error("{0}")]
     Unsupported(String),
     /// The compiler reported an error in a valid program.

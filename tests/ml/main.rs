@@ -5,6 +5,7 @@ mod common;
 mod generated;
 mod known;
 mod models;
+mod toolchains;
 mod workers;
 
 use common::{Folder, Output, in_repository};
@@ -25,7 +26,12 @@ fn run_python(folder: &Folder, compiler: &str, arguments: &[&str]) -> Output {
 
 /// Writes `./python`: LiteRT's own, which prints as it starts and then runs `patch`, to plant a fault.
 fn plant(folder: &Folder, patch: &str) {
-    let script = format!("#!/bin/sh\necho noise\nPYTHONPATH=plant exec '{}' \"$@\"\n", python("litert"));
+    plant_in(folder, "litert", patch);
+}
+
+/// The same for any compiler.
+fn plant_in(folder: &Folder, compiler: &str, patch: &str) {
+    let script = format!("#!/bin/sh\necho noise\nPYTHONPATH=plant exec '{}' \"$@\"\n", python(compiler));
     folder.write("python", script).write("plant/sitecustomize.py", patch);
     std::fs::set_permissions(folder.path("python"), std::fs::Permissions::from_mode(0o755)).unwrap();
 }
@@ -156,7 +162,7 @@ ir.Module.parse = lambda text: parse(text.replace('f64', 'f32'))",
 }
 
 #[test]
-fn errors_at_run_time_are_traps_and_admitted_lacks_are_unsupported() {
+fn errors_at_run_time_are_traps_and_recorded_lacks_are_unsupported() {
     let folder = Folder::new();
     let division = |op| binary(op, "i32", &[["7", "0"], ["7", "2"]]);
     let cases = [

@@ -42,11 +42,8 @@ impl Code {
                     "valid CLIF fails the verifier once optimised: {}",
                     first_complaint(&errors)
                 )),
-                Err(errors) => Failure::Unsupported(format!("not expressible in CLIF: {}", first_complaint(&errors))),
+                Err(errors) => Failure::Rejected(format!("the verifier refuses it: {}", first_complaint(&errors))),
             }),
-            Err(error @ (CodegenError::Unsupported(_) | CodegenError::ImplLimitExceeded)) => {
-                Err(Failure::Unsupported(error.to_string()))
-            }
             Err(error) => Err(Failure::Rejected(error.to_string())),
         });
         if matches!(code, Err(Failure::Crash(_))) {

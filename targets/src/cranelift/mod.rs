@@ -14,11 +14,12 @@ mod runtime;
 mod trace;
 
 use crate::catalog::Entry;
+use crate::lacks::Record;
 use crate::{Broken, Compiler, Execution, Failure, Job, Reproducer, Session, Target, health, meter, wire};
 use anyhow::bail;
+use cranelift_codegen::Context;
 use cranelift_codegen::ir::{ExternalName, LibCall, Signature};
 use cranelift_codegen::isa::OwnedTargetIsa;
-use cranelift_codegen::{Context, verify_function};
 use isa::{ARCHES, Arch, BASELINE, Level, MODES, PLAIN};
 use itertools::Itertools;
 use link::{Code, Image};
@@ -26,7 +27,6 @@ use lockstep_interp::contract;
 use lockstep_ir::{Outcome, Program};
 use runner::Runner;
 use rustc_hash::FxHashMap;
-use std::sync::LazyLock;
 
 static COMPILER: Compiler = Compiler {
     name: "cranelift",
@@ -69,17 +69,14 @@ impl Target for Cranelift {
     }
 
     fn can_express(&self, program: &Program) -> bool {
-        static FLAGS: LazyLock<cranelift_codegen::settings::Flags> =
-            LazyLock::new(|| cranelift_codegen::settings::Flags::new(cranelift_codegen::settings::builder()));
-        lower::lower(program, &ARCHES[0], PLAIN)
-            .is_ok_and(|functions| functions.iter().all(|f| verify_function(f, &*FLAGS).is_ok()))
+        lower::lower(program, &ARCHES[0], PLAIN).is_ok()
     }
 
     fn start(&self) -> anyhow::Result<Box<dyn Session>> {
         let Cranelift { arch, level, .. } = *self;
-        let mut session = Running::new(arch, level)?;
+        let mut session = Running::new(arch, level, Record::of(self))?;
         if !session.runs_its_level()? {
-            let (mut baseline, name) = (Running::new(arch, &BASELINE)?, arch.name);
+            let (mut baseline, name) = (Running::new(arch, &BASELINE, Record::of(self))?, arch.name);
             if let Err(failure) = health::echo(|job| baseline.execute(job))? {
                 let emulator = baseline.runner.launcher.emulator().map(|qemu| format!(" or {}", qemu.display()));
                 let suspects = emulator.unwrap_or_default();
@@ -120,6 +117,7 @@ struct Running {
     context: Context,
     trampolines: FxHashMap<Signature, Code>,
     runner: Runner,
+    lacks: Record,
 }
 
 impl Session for Running {
@@ -129,8 +127,9 @@ impl Session for Running {
 }
 
 impl Running {
-    fn new(arch: &'static Arch, level: &Level) -> anyhow::Result<Running> {
+    fn new(arch: &'static Arch, level: &Level, lacks: Record) -> anyhow::Result<Running> {
         Ok(Running {
+            lacks,
             arch,
             has_vectors: arch.name != "riscv64" || level.flags.contains(&"has_v"),
             has_zbb: level.flags.contains(&"has_zbb"),
@@ -158,7 +157,7 @@ impl Running {
     fn execute(&mut self, job: Job) -> anyhow::Result<Execution> {
         let image = match self.compile(job) {
             Ok(image) => image,
-            Err(failure) => return Ok(Err(failure)),
+            Err(failure) => return Ok(Err(self.lacks.sort(job.program, failure))),
         };
         let types = &job.program.entry().results;
         let bytes = self.runner.run(&image, job.inputs, wire::result_size(types))?;
@@ -185,9 +184,8 @@ impl Running {
             if self.trampolines.len() == MAX_CACHED_TRAMPOLINES {
                 self.trampolines.clear();
             }
-            // The trampoline is not part of the reproducer, so a fault in compiling it cannot be reported as one.
             let trampoline = Code::compile(&runtime::trampoline(main), &*self.plain, &mut self.context)
-                .map_err(|failure| Failure::Unsupported(format!("cannot call a function of this type: {failure}")))?;
+                .map_err(|failure| Failure::Rejected(format!("cannot call a function of this type: {failure}")))?;
             self.trampolines.insert(main.clone(), trampoline);
         }
         let all = [&self.trampolines[main]].into_iter().chain(&code).collect_vec();

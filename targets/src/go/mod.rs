@@ -17,6 +17,7 @@ mod variant;
 pub mod wasi;
 
 use crate::catalog::{Entry, Settings};
+use crate::stop::Stopped;
 use crate::{Broken, Compiler, Job, Reproducer, Session, Target};
 use anyhow::{anyhow, ensure};
 use lockstep_interp::contract;
@@ -78,7 +79,14 @@ impl Go {
     fn toolchain(&self) -> anyhow::Result<&Toolchain> {
         let Shared { settings, toolchain: found, .. } = &*self.shared;
         let describe = |error: anyhow::Error| (format!("{error:#}"), settings.goroot.is_some() || error.is::<Broken>());
-        match found.get_or_init(|| Toolchain::find(settings.goroot.as_deref()).map_err(describe)) {
+        let found = match found.get() {
+            Some(found) => found,
+            None => match Toolchain::find(settings.goroot.as_deref()) {
+                Err(error) if error.is::<Stopped>() => return Err(error),
+                new => found.get_or_init(|| new.map_err(describe)),
+            },
+        };
+        match found {
             Ok(toolchain) => Ok(toolchain),
             Err((cause, true)) => Err(Broken(cause.clone()).into()),
             Err((cause, false)) => Err(anyhow!("{cause}")),

@@ -14,6 +14,8 @@ use std::time::Duration;
 
 pub const OLDEST_MINOR: u32 = 13;
 
+const ASK_LIMIT: Duration = Duration::from_secs(10);
+
 /// How many compilers' builds of the standard library are kept.
 const CACHED_COMPILERS: usize = 8;
 
@@ -45,11 +47,13 @@ impl Toolchain {
         let go = go.context("there is no `go` on the PATH; run `lockstep setup go`, or pass --goroot")?;
         let (mut command, cache) = (Command::new(&go), install::cache()?);
         command.args(["env", "GOROOT", "GOTOOLDIR"]).env_clear().env("GOTOOLCHAIN", "local");
-        let answer = run(command.env("GOPATH", cache.join("go-path")), Duration::MAX).and_then(|answer| Ok(answer?));
-        let (status, answer) = answer.with_context(|| format!("cannot run {}", go.display()))?;
-        let mut lines = answer.lines().filter(|_| status.success());
-        let (root, tools) = (lines.next().zip(lines.next()))
-            .with_context(|| format!("{} does not know its GOROOT ({status}) {}", go.display(), answer.trim()))?;
+        let asked = run(command.env("GOPATH", cache.join("go-path")), ASK_LIMIT)?;
+        let (status, output) = asked.with_context(|| format!("cannot run {}", go.display()))?;
+        let (root, tools) = output
+            .lines()
+            .next_tuple()
+            .filter(|_| status.success())
+            .with_context(|| format!("{} does not know its GOROOT ({status}) {}", go.display(), output.trim()))?;
         let version = read_version(root.as_ref())?;
         let compiler = Path::new(tools).join("compile");
         std::fs::metadata(&compiler).with_context(|| format!("cannot read {}", compiler.display()))?;

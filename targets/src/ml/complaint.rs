@@ -1,4 +1,4 @@
-//! Sorts what the compilers say: a trap, a lack that they admit, or the refusal of a valid program.
+//! Sorts what the compilers say: a trap, or the refusal of a program.
 
 use crate::Failure;
 use itertools::Itertools;
@@ -28,53 +28,6 @@ const TRAPS: [(Trap, &[&str]); 2] = [
     ),
 ];
 
-/// Phrases by which a compiler says that it lacks an op, a type or an attribute's value.
-const LACKS: &[&str] = &[
-    "not implemented",
-    "notimplemented",
-    "unimplemented",
-    "unsupported",
-    "not supported",
-    "not currently supported",
-    "currently not supported",
-    "not yet supported",
-    "does not support",
-    "doesn't support",
-    "does not yet support",
-    "only support",
-    "currently support",
-    "supports only",
-    "supported currently",
-    "recursionerror",
-    // MLIR's verifiers define their dialects, and each conversion lists what it takes.
-    "unable to parse module assembly",
-    "failed to legalize",
-    "values, but got 'tensor",
-    "can't be translated to xla hlo",
-    "expected element type in shape to be",
-    // TensorFlow.
-    "could not find device for node",
-    "no opkernel was registered",
-    "no registered '",
-    "not in list of allowed values",
-    "is not in the list of allowed values",
-    "must be a compile-time constant",
-    "shape_invariants",
-    "negative integer powers are not allowed",
-    // LiteRT. A kernel states its limits as conditions that must hold, and the exporter refuses the ops that have none.
-    "failed to export flatbuffer",
-    "failed to prepare",
-    "was not true",
-    "is only defined for",
-    "didn't find op for builtin opcode",
-    "unresolved custom op",
-    // IREE has no library for most functions of f64.
-    "undefined symbol",
-];
-
-/// Phrases that show a fault, whatever else is said.
-const FAULTS: &[&str] = &["tflitexnnpackdelegate) failed to prepare"];
-
 /// An exception in a worker.
 #[derive(Deserialize)]
 pub struct Complaint {
@@ -92,10 +45,7 @@ impl Complaint {
     }
 
     pub fn failure(&self) -> Failure {
-        let gist = self.gist();
-        let says = |phrases: &[&str]| phrases.iter().any(|phrase| gist.to_lowercase().contains(phrase));
-        let message = format!("{}: {}", self.role, gist.chars().take(MAX_MESSAGE).collect::<String>());
-        if says(LACKS) && !says(FAULTS) { Failure::Unsupported(message) } else { Failure::Rejected(message) }
+        Failure::Rejected(format!("{}: {}", self.role, self.gist().chars().take(MAX_MESSAGE).collect::<String>()))
     }
 
     /// The exception and the first diagnostic, on one line, without Python's stack or the program's own text.

@@ -7,7 +7,13 @@ use lockstep_ir::{Attribute, Attributes, Element, Function, Op, Program, Region,
 
 const HLO: [&str; 4] = ["stablehlo", "mhlo", "chlo", "func"];
 
+/// As many as `python/run_xla.py` makes devices.
+const MAX_REPLICAS: usize = 8;
+
 pub fn for_xla(program: &Program, inputs: Option<&Table>) -> Result<String, Failure> {
+    if replicas(program) > MAX_REPLICAS {
+        return Err(Failure::Unsupported(format!("it has at most {MAX_REPLICAS} replicas")));
+    }
     refuse_types(program, |ty| ty.quantization().is_some())?;
     write(settled(program, inputs), &HLO)
 }

@@ -43,7 +43,10 @@ impl Ml {
     pub fn run_model(&self, model: &ModelFile, exposed: bool, job: Job) -> Option<anyhow::Result<Execution>> {
         let files = model.files.as_ref().filter(|_| self.kit.compiler.name == "litert")?;
         let artifact = Artifact::Built(files[usize::from(exposed)].clone());
-        Some(self.run_artifact(&artifact, job.program, job.inputs).and_then(|execution| self.vetted(execution)))
+        Some(
+            self.run_artifact(&artifact, job.program, job.inputs)
+                .and_then(|execution| self.vetted(job.program, execution)),
+        )
     }
 
     /// A pipeline of MLIR passes as this compiler takes it, or why it does not. Passes of functions are run on each.

@@ -1,23 +1,25 @@
 //! Makes sure that a compiler runs anything at all, before a program is blamed for a failure.
 
 use super::Ml;
+use crate::lacks::Record;
 use crate::{Broken, Execution, Failure, health};
 use anyhow::bail;
+use lockstep_ir::Program;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// After this many failures in a row, the compiler is tested again.
 const TRUST: usize = 32;
 
 impl Ml {
-    /// What came of a program, unless the toolchain or the machine is at fault.
-    pub(super) fn vetted(&self, execution: Execution) -> anyhow::Result<Execution> {
+    /// What came of a program, unless the toolchain or the machine is at fault. A refusal is held to the record.
+    pub(super) fn vetted(&self, program: &Program, execution: Execution) -> anyhow::Result<Execution> {
         match &execution {
             // A compiler whose every error speaks of an index would seem to trap.
             Ok(results) if results.traps.contains(&None) => self.trust.store(TRUST, Relaxed),
             Ok(_) => self.self_test()?,
             Err(failure) => self.ensure_works(failure)?,
         }
-        Ok(execution)
+        Ok(execution.map_err(|failure| Record::of(self).sort(program, failure)))
     }
 
     pub(super) fn ensure_works(&self, failure: &Failure) -> anyhow::Result<()> {

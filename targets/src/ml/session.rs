@@ -52,7 +52,7 @@ impl Session for Ml {
 impl Ml {
     fn execute(&self, program: &Program, inputs: &Table) -> anyhow::Result<Execution> {
         match self.kit.source(program, Some(inputs)) {
-            Ok(_) => self.vetted(self.attempt(program, inputs)?),
+            Ok(_) => self.vetted(program, self.attempt(program, inputs)?),
             Err(failure) => Ok(Err(failure)),
         }
     }

@@ -5,6 +5,7 @@ mod lower;
 
 use crate::catalog::Entry;
 use crate::guard::{Together, catch_panic, split_on_failure};
+use crate::lacks::Record;
 use crate::{Broken, Compiler, Execution, Failure, Job, Reproducer, Session, Target, health, meter, wire};
 use itertools::Itertools;
 use lockstep_interp::contract;
@@ -104,7 +105,11 @@ impl Target for Wasmtime {
     }
 
     fn start(&self) -> anyhow::Result<Box<dyn Session>> {
-        let mut session = Running { optimising: self.engine(OptLevel::Speed)?, plain: self.engine(OptLevel::None)? };
+        let mut session = Running {
+            optimising: self.engine(OptLevel::Speed)?,
+            plain: self.engine(OptLevel::None)?,
+            lacks: Record::of(self),
+        };
         let broken = |failure| Broken(format!("Wasmtime is broken: a trivial program fails: {failure}"));
         health::echo(|job| Ok(session.run(&[job])?.remove(0)))?.map_err(broken)?;
         Ok(Box::new(session))
@@ -141,6 +146,7 @@ impl Target for Wasmtime {
 struct Running {
     optimising: Engine,
     plain: Engine,
+    lacks: Record,
 }
 
 impl Session for Running {
@@ -159,7 +165,8 @@ impl Session for Running {
             }
         }
         let mut executions = executions.map(Vec::into_iter);
-        Ok(jobs.iter().filter_map(|job| executions[usize::from(optimises(job.mode))].next()).collect())
+        let mut next = |job: &Job| executions[usize::from(optimises(job.mode))].next();
+        Ok(jobs.iter().filter_map(|job| Some(next(job)?.map_err(|it| self.lacks.sort(job.program, it)))).collect())
     }
 }
 
@@ -171,7 +178,7 @@ fn run_module(engine: &Engine, jobs: &[Job]) -> anyhow::Result<Together> {
         .collect_vec();
     let text = lower::module(lowered.iter().flatten());
     let binary = wast::parser::parse::<wast::Wat>(&wast::parser::ParseBuffer::new(&text)?)?.encode()?;
-    let compile = || Module::new(engine, &binary).map_err(|error| refusal(engine, &binary, &error));
+    let compile = || Module::new(engine, &binary).map_err(|error| Failure::Rejected(format!("{error:#}")));
     let module = match meter::UNDER_TEST.time(|| catch_panic(compile)) {
         Ok(module) => module,
         Err(failure) => return Ok(Err(failure)),
@@ -184,18 +191,6 @@ fn run_module(engine: &Engine, jobs: &[Job]) -> anyhow::Result<Together> {
         meter::UNDER_TEST.time(|| catch_panic(|| call(&mut store, function, job)))
     };
     Ok(Ok(jobs.iter().zip(lowered).enumerate().map(run).collect()))
-}
-
-fn refusal(engine: &Engine, binary: &[u8], error: &wasmtime::Error) -> Failure {
-    let message = format!("{error:#}");
-    let admits_gap = ["unimplemented", "not implemented", "unsupported", "requires"]
-        .iter()
-        .any(|words| message.to_lowercase().contains(words));
-    if admits_gap || Module::validate(engine, binary).is_err() {
-        Failure::Unsupported(message)
-    } else {
-        Failure::Rejected(message)
-    }
 }
 
 fn call(store: &mut Store<()>, function: Func, job: &Job) -> Execution {

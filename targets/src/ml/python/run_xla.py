@@ -18,8 +18,6 @@ jax.config.update("jax_num_cpu_devices", MAX_REPLICAS)
 
 def load(text: str, _variant: str, replicas: int) -> Callable[[list[np.ndarray]], list[np.ndarray]]:
     """The function that this gives takes the inputs of one replica after another, and gives their results likewise."""
-    if replicas > MAX_REPLICAS:
-        raise NotImplementedError(f"more than {MAX_REPLICAS} replicas")
     backend = get_backend("cpu")
     devices = backend.devices()[:replicas]
     options = xla_client.CompileOptions()
