@@ -5,6 +5,7 @@ The file `spoiled` beside this one has a pattern for names of ops. Each result o
 """
 
 import importlib.util
+import itertools
 import re
 from pathlib import Path
 
@@ -39,7 +40,7 @@ def parse_and_spoil(*arguments, **options):
     with module.context:
         for function in module.body.operations:
             ops = [op.operation for region in function.regions for block in region.blocks for op in block.operations]
-            for op, following in zip(ops, ops[1:]):
+            for op, following in itertools.pairwise(ops):
                 if re.fullmatch(PATTERN, op.name) and op.name.split(".")[0] in ADDS and len(op.operands) > 0:
                     spoil(op, following)
     return module

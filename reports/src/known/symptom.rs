@@ -36,9 +36,11 @@ pub struct Test<'a> {
     symptom: &'a Symptom,
     seen: &'a Observation<'a>,
     site: &'a Site,
-    /// What [`Symptom::like`] gives, with the elements that are wrong even so.
-    like: Option<(Outcome, Option<Vec<(usize, usize)>>)>,
+    like: Option<Like>,
 }
+
+/// What [`Symptom::like`] gives, and the elements that are wrong even so, unless a trap or a shape is.
+type Like = (Outcome, Option<Vec<(usize, usize)>>);
 
 impl Symptom {
     pub fn is_empty(&self) -> bool {
@@ -75,9 +77,7 @@ impl Test<'_> {
                 Outcome::Trap(trap) => (trap.name(), true),
                 Outcome::Values(_) => ("none", seen.trial.expected.traps[seen.row].is_some()),
             };
-            let is_like = |(outcome, wrong): &(Outcome, Option<Vec<_>>)| {
-                outcome == actual || wrong.as_ref().is_some_and(Vec::is_empty)
-            };
+            let is_like = |(outcome, wrong): &Like| outcome == actual || wrong.as_ref().is_some_and(Vec::is_empty);
             return Ok(!symptom.is_numeric()
                 && symptom.shape.as_ref().map_or(Ok(true), |shape| self.has_shape(shape, actual))?
                 && symptom.trap.as_ref().is_none_or(|name| has_trap && name == trap)
