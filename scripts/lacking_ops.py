@@ -34,6 +34,7 @@ ADMITS = re.compile(
     "|was not true|is only defined for|the verifier refuses it",
     re.IGNORECASE,
 )
+INSTRUCTION = re.compile(r"should be implemented in ISLE: inst = `[^=]*= (\w+\.\w+(?: [a-z]+)?) v")
 ABOUT_TYPES = re.compile(r"type|tensor of|Value for attr|Error: Node number", re.IGNORECASE)
 FAULTS = re.compile(r"tflitexnnpackdelegate\) failed to prepare", re.IGNORECASE)
 
@@ -211,13 +212,16 @@ def conditions(refusals: list[Refusal], op: str, taken: Index) -> set[tuple[str,
     """What sets apart the uses of an op that were refused in the same words."""
     ops = [next(it for it in reversed(suspects(refusal)) if op in it) for refusal in refusals]
     is_vague = VAGUE.search(refusals[0].message)
-    typed = by_rare_type(list(set(ops)), taken) if is_vague or ABOUT_TYPES.search(refusals[0].message) else {}
+    typed = by_rare_type(list(dict.fromkeys(ops)), taken) if is_vague or ABOUT_TYPES.search(refusals[0].message) else {}
     if not (rest := [it for it in ops if it not in typed]):
         return set(typed.values())
     forms, copies = list(by_form(rest, taken)), len(refusals) / len({refusal.case for refusal in refusals})
     is_sure = is_vague or all(count >= MIN_SUPPORT * copies for _, count in forms)
     if is_sure and sum(count for _, count in forms) == len(rest):
         return {*typed.values(), *(facts for equals, _ in forms for facts in equals)}
+    if is_vague and taken.all:
+        # A line for the whole op would excuse a release that had lost it.
+        return set(typed.values())
     shared = sorted(frozenset.intersection(*ops))
     return {tuple(fact for fact in shared if fact.startswith(PLACES) and taken.having([fact]) != taken.all)}
 
@@ -236,6 +240,16 @@ def by_culprit(refusals: list[Refusal]) -> dict[tuple[str, str], list[Refusal]]:
     return groups
 
 
+def instruction(refusal: Refusal) -> Line | None:
+    """The line for an instruction of Cranelift's that has no rule. A conversion's name leaves out its operand's type."""
+    if not (found := INSTRUCTION.search(refusal.message)):
+        return None
+    arch, variant = sorted(fact for fact in refusal.ops[0] if fact.startswith(PLACES))
+    place = variant if refusal.message.startswith("Compilation error") else arch
+    is_of_i128 = found[1].startswith("fcvt_from") and any("i128" in op for op in refusal.ops)
+    return Line(((place,), *[("i128",)] * is_of_i128), f"should be implemented in ISLE: inst = `* = {found[1]} v")
+
+
 def measure(survey: Survey, by_hand: list[Line]) -> list[Line]:
     taken = defaultdict(lambda: Index([]), {op: Index(forms) for op, forms in survey.taken.items()})
     lines: dict[str, set[Line]] = defaultdict(set)
@@ -247,9 +261,12 @@ def measure(survey: Survey, by_hand: list[Line]) -> list[Line]:
         own = (line for op in set(map(name, refusal.ops)) for line in lines[op])
         return not any(line.explains(refusal) for line in itertools.chain(own, by_hand))
 
+    # Cranelift names the instruction that it cannot lower, which its optimiser may have made of any ops.
+    by_hand = by_hand + (by_instruction := list({line for it in survey.refusals if (line := instruction(it))}))
+
     # An op that never compiled on some types cannot have stopped compiling, so the diagnostic does not matter.
     cases = defaultdict(set)
-    for refusal in survey.refusals:
+    for refusal in filter(lambda refusal: not instruction(refusal), survey.refusals):
         if len(ops := suspects(refusal)) == 1 and (types := by_type(ops[0], taken[name(ops[0])])) is not None:
             cases[name(ops[0]), types].add(refusal.case)
     for (op, types), own in cases.items():
@@ -260,7 +277,7 @@ def measure(survey: Survey, by_hand: list[Line]) -> list[Line]:
         if refusals := list(filter(is_open, refusals)):
             for facts in conditions(refusals, op, taken[op]):
                 add(op, facts, pattern)
-    return merged(line for own in lines.values() for line in own)
+    return merged(itertools.chain(by_instruction, *lines.values()))
 
 
 def merged(lines: Iterable[Line]) -> list[Line]:

@@ -221,5 +221,8 @@ fn a_fault_of_the_emulator_is_no_finding() {
         }";
     let folder = common::Folder::new();
     let output = folder.write("a.mlir", case).run(&["check", "--json", "a.mlir", "-t", "cranelift/riscv64/{g,gcbv}"]);
-    assert_eq!(output.exits(0).field("verdict")[1], "agree");
+    // An emulator that has the fault judges nothing.
+    let verdicts = output.field("verdict");
+    assert!(["agree", "unsupported"].contains(&&*verdicts[0]) && verdicts[1] == "agree", "{verdicts:?}");
+    output.exits(if verdicts[0] == "agree" { 0 } else { 2 });
 }

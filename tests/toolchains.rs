@@ -83,7 +83,7 @@ fn a_go_that_cannot_build_or_run_anything_is_an_error() {
         assert_names(Output::of(folder.command(&["check", "a.mlir"]).args(beside)), &["is broken", cause]);
     }
     script(&folder, &format!("go/{LINK}"), &linkers[0].0);
-    folder.write("lockstep.toml", "goroot = 'go'\ntargets = ['go/amd64']\n[gate]\nrules = false");
+    folder.write("lockstep.toml", "goroot = 'go'\ntargets = ['go/amd64']\n[gate]\nrules = 'off'");
     let case = in_repository("corpora/go/79182.mlir");
     for command in [&["gate", "--programs", "10"][..], &["fuzz", "--programs", "10"], &["replay", &case]] {
         let output = folder.run(command);

@@ -36,7 +36,8 @@ fn assert_no_doubled_op_is_known(compiler: &str, target: &str) {
     let sweep = |ops: &str, code| {
         let output =
             folder.run(&["sweep", "--json", "--python", "./python", "-t", target, "--op", ops, "--type", "f32"]);
-        output.exits(code).records().into_iter().filter(|row| row["findings"][0].is_string()).collect_vec()
+        let failing = output.exits(code).records().into_iter().filter(|row| row["findings"][0].is_string());
+        failing.sorted_by_key(|row| row["op"].to_string()).collect_vec()
     };
     let known = lockstep::built_in_known_issues().issues.into_iter().map(|issue| issue.id).collect_vec();
     let is_new = |id: &Value| !known.iter().any(|known| id == known);
