@@ -187,6 +187,11 @@ impl Display for Summary {
             .concat()
         };
         f.write_str(&table(&[heading.into()].into_iter().chain(self.targets.iter().map(row)).collect::<Vec<_>>()))?;
+        let idle: Vec<_> =
+            self.targets.iter().filter(|it| it.programs.is_empty()).map(|it| it.target.as_str()).collect();
+        if !idle.is_empty() {
+            writeln!(f, "given no generated program: {}", idle.join(", "))?;
+        }
         if !self.flaky_findings.is_empty() {
             writeln!(f, "flaky, and so not counted: {}", self.flaky_findings.join(", "))?;
         }
