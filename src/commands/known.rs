@@ -1,7 +1,7 @@
 //! The lists of known issues that are in force.
 
 use super::Context;
-use crate::files::read_text;
+use crate::files::{is_case, read_text};
 use anyhow::anyhow;
 use lockstep_reports::{Issue, KnownIssues};
 use std::collections::HashSet;
@@ -41,8 +41,7 @@ impl Context {
         let ids: HashSet<String> = own.issues.iter().map(|issue| issue.id.clone()).collect();
         let files = WalkDir::new(self.configuration.corpus()).follow_links(true).sort_by_file_name().into_iter();
         for path in files.filter(|_| !ids.is_empty()).flatten().map(DirEntry::into_path) {
-            let is_case = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mlir"));
-            let Some(id) = path.file_stem().and_then(|stem| ids.get(stem.to_str()?)).filter(|_| is_case) else {
+            let Some(id) = path.file_stem().and_then(|stem| ids.get(stem.to_str()?)).filter(|_| is_case(&path)) else {
                 continue;
             };
             let cases = lockstep_interp::parse(&read_text(&path)?).into_iter().collect::<Result<Vec<_>, _>>();

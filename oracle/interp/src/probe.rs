@@ -70,6 +70,25 @@ impl Probe {
         self.sets.as_mut().map_or(Some(()), |sets| sets.run(self.contract, program, function, op).map(drop))
     }
 
+    /// Runs a whole function on `row`, and gives each statement, and the function's results, the types that the operands
+    /// now imply. An op that needs its declared type keeps it.
+    pub fn retype(mut self, program: &Program, function: &mut Function, row: &[Literal]) -> Option<()> {
+        function.body.arguments.iter().zip(row).for_each(|(&value, literal)| self.define(value, literal));
+        let body = function.body.clone();
+        for op in body.statements() {
+            let declared = function.types.clone();
+            for result in op.results.iter().map(|result| result.index()).filter(|&at| declared[at].is_tensor()) {
+                function.types[result] = declared[result].with_sizes(None);
+            }
+            if self.run(program, function, op).is_none() {
+                function.types = declared;
+                self.run(program, function, op)?;
+            }
+        }
+        function.results = function.types_of(body.yielded()).cloned().collect();
+        Some(())
+    }
+
     /// A value that has been computed, if it is a tensor of numbers.
     pub fn value(&self, value: Value) -> Option<Literal> {
         let Slot::Data(batch) = self.bits.slots.get(value.index())?.as_ref()? else { return None };

@@ -70,7 +70,9 @@ impl Change {
         }
         draft.drop_unused();
         if has_tensors(&program) {
-            draft.settle_types(seen.trial).ok_or("the changed op is not valid")?;
+            // Other attributes or operands may give another shape.
+            let probe = Probe::new(seen.trial.contract(), MAX_STEPS);
+            probe.retype(&seen.trial.program, &mut draft.function, &draft.row).ok_or("the changed op is not valid")?;
         }
         let (entry, inputs) =
             (program.entry_index(), Table::from_rows(draft.row.iter().map(|it| &it.ty), &[&draft.row]));
@@ -110,25 +112,6 @@ impl Draft {
         let inputs = body.arguments.iter().copied().zip(self.row.drain(..)).collect_vec();
         (body.arguments, self.row) = inputs.into_iter().filter(|(value, _)| used.contains(value)).unzip();
         (*parameter_attributes, *result_attributes) = Default::default();
-    }
-
-    /// Other attributes or operands may give another shape.
-    fn settle_types(&mut self, trial: &Trial) -> Option<()> {
-        let (mut probe, function) = (Probe::new(trial.contract(), MAX_STEPS), &mut self.function);
-        function.body.arguments.iter().zip(&self.row).for_each(|(&value, literal)| probe.define(value, literal));
-        let body = function.body.clone();
-        for op in body.statements() {
-            let declared = function.types.clone();
-            for result in op.results.iter().map(|result| result.index()).filter(|&at| declared[at].is_tensor()) {
-                function.types[result] = declared[result].with_sizes(None);
-            }
-            if probe.run(&trial.program, function, op).is_none() {
-                function.types = declared;
-                probe.run(&trial.program, function, op)?;
-            }
-        }
-        function.results = function.types_of(body.yielded()).cloned().collect();
-        Some(())
     }
 }
 

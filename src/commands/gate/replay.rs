@@ -4,7 +4,7 @@ use super::{Context, Work};
 use crate::books::Stage;
 use crate::commands::check::check;
 use crate::commands::source::subjects;
-use crate::files::read_text;
+use crate::files::{is_case, read_text};
 use anyhow::{anyhow, ensure};
 use itertools::Itertools;
 use lockstep_ir::Case;
@@ -29,7 +29,7 @@ pub fn corpus(context: &Context, known: &KnownIssues) -> anyhow::Result<Corpus> 
     ensure!(folder.is_dir() || context.configuration.corpus.is_none(), "the corpus {} is no folder", folder.display());
     for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter(|_| folder.is_dir()) {
         let path = entry?.into_path();
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mlir")) {
+        if is_case(&path) {
             texts.push((read_text(&path)?, path));
         }
     }

@@ -144,24 +144,12 @@ impl Editor<'_> {
 
     /// Gives each statement the types that its operands now imply. One that needs its declared type keeps it.
     pub(super) fn retype(&mut self, contract: &'static Contract) -> Option<()> {
-        let (mut probe, mut function) = (Probe::new(contract, MAX_STEPS), self.entry().clone());
+        let mut function = self.entry().clone();
         // Scalar ops count on having been verified.
         let is_scalar = |op: &Op| Ops::names().any(|name| name == op.name) && !op.name.starts_with("func.");
         self.program.ops().all(|op| !is_scalar(op) || op.as_any_constant().is_some()).then_some(())?;
-        function.body.arguments.iter().zip(&self.row).for_each(|(&value, literal)| probe.define(value, literal));
-        let body = function.body.clone();
-        for op in body.statements() {
-            let declared = function.types.clone();
-            for result in op.results.iter().map(|result| result.index()).filter(|&at| declared[at].is_tensor()) {
-                function.types[result] = declared[result].with_sizes(None);
-            }
-            if probe.run(&self.program, &mut function, op).is_none() {
-                function.types = declared;
-                probe.run(&self.program, &mut function, op)?;
-            }
-        }
+        Probe::new(contract, MAX_STEPS).retype(&self.program, &mut function, &self.row)?;
         function.types.iter().all(|ty| !ty.is_tensor() || ty.count() > 0).then_some(())?;
-        function.results = function.types_of(body.yielded()).cloned().collect();
         *self.entry() = function;
         self.program.functions.iter_mut().for_each(restate_types);
         Some(())
