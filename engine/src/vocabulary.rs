@@ -5,6 +5,7 @@
 //! A line that names a dialect in place of an op is written by hand, and keeps those types out of sweeps too.
 //! The lists only save time. What a refusal means is up to [`lockstep_targets::lacks`].
 
+use crate::files::parse_cases;
 use fastrand::Rng;
 use itertools::Itertools;
 use lockstep_generate::{Cell, Sample, TensorVocabulary, Vocabulary};
@@ -29,7 +30,13 @@ pub fn complete(target: &dyn Target) -> Vec<TensorVocabulary> {
 fn supported(target: &dyn Target) -> Vec<TensorVocabulary> {
     let barren = barren(target);
     let is_listed = |op: &str, cell: Cell| barren.contains(&(op, "*")) || barren.contains(&(op, &cell.to_string()));
-    with(target.compiler(), |op, cell| is_meant_for(&barren, op, cell) && !is_listed(op, cell))
+    let mut all = with(target.compiler(), |op, cell| is_meant_for(&barren, op, cell) && !is_listed(op, cell));
+    if let Some(own) = all.first_mut() {
+        let models =
+            parse_cases("models".as_ref(), target.assets().models()).expect("a test reads the built-in models");
+        own.models = models.into_iter().map(|case| case.program).collect();
+    }
+    all
 }
 
 fn barren(target: &dyn Target) -> HashSet<(&str, &str)> {

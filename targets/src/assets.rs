@@ -23,6 +23,11 @@ impl Assets {
         self.text("seeds.programs").unwrap_or_default()
     }
 
+    /// `models.programs`, the tensor programs that campaigns cut pieces from.
+    pub fn models(self) -> &'static str {
+        self.text("models.programs").unwrap_or_default()
+    }
+
     /// `barren.txt`, the pairs of op and type that are not worth generating.
     pub fn barren(self) -> &'static str {
         self.text("barren.txt").unwrap_or_default()

@@ -5,6 +5,7 @@ use lockstep_interp::Liberty;
 use lockstep_interp::domain::{Batch, Bounds};
 use lockstep_interp::elementwise::format;
 use lockstep_ir::{Element, Float, Words};
+use std::cmp::{max_by_key, min_by_key};
 use std::sync::Arc;
 
 /// What has happened to an element on its way. An op's result has at least the mark of each operand.
@@ -145,23 +146,27 @@ impl Ranges {
     }
 
     /// Widens each range to hold one more number.
-    pub fn include(&mut self, element: Element, words: &Words) {
-        if self.are_points() && *self.low == *words {
+    pub fn include(&mut self, element: Element, words: Arc<Words>) {
+        if self.are_points() && self.low == words {
             return;
+        }
+        let more = (!self.are_points()).then(|| words.clone());
+        if more.is_none() {
+            // Points take the new array for their high ends, which saves one.
+            self.high = words;
         }
         let low = Arc::make_mut(&mut self.low);
         let high = Arc::make_mut(&mut self.high);
+        let more = more.as_deref();
         match element {
-            Element::Float(format) => specialized(format, |format| extend(low, high, words, |bits| format.rank(bits))),
-            Element::Complex(format) => {
-                for at in 0..words.len() {
-                    let [least, most, own] = [&*low, &*high, words].map(|words| format.parts(words.get(at)));
-                    let rank = |bits: &u128| format.rank(*bits);
-                    low.set(at, format.complex([0, 1].map(|part| std::cmp::min_by_key(least[part], own[part], rank))));
-                    high.set(at, format.complex([0, 1].map(|part| std::cmp::max_by_key(most[part], own[part], rank))));
-                }
+            Element::Float(format) => {
+                specialized(format, |format| extend(low, high, more, |all| ends(all, |bits| format.rank(bits))))
             }
-            _ => extend(low, high, words, |bits| element.integer(bits)),
+            Element::Complex(format) => extend(low, high, more, |all| {
+                let [re, im] = [0, 1].map(|part| ends(all.map(|z| format.parts(z)[part]), |bits| format.rank(bits)));
+                [0, 1].map(|end| format.complex([re[end], im[end]]))
+            }),
+            _ => extend(low, high, more, |all| ends(all, |bits| element.integer(bits))),
         }
     }
 
@@ -195,12 +200,20 @@ impl Ranges {
     }
 }
 
+/// Replaces both arrays with the `ends` of their numbers and of any more.
 #[inline(always)]
-fn extend(low: &mut Words, high: &mut Words, words: &Words, rank: impl Fn(u128) -> i128) {
-    for (at, bits) in words.iter().enumerate() {
-        low.set(at, std::cmp::min_by_key(low.get(at), bits, |&bits| rank(bits)));
-        high.set(at, std::cmp::max_by_key(high.get(at), bits, |&bits| rank(bits)));
+fn extend(low: &mut Words, high: &mut Words, more: Option<&Words>, ends: impl Fn([u128; 3]) -> [u128; 2]) {
+    for at in 0..low.len() {
+        let [least, most] = ends([low.get(at), high.get(at), more.unwrap_or(high).get(at)]);
+        low.set(at, least);
+        high.set(at, most);
     }
+}
+
+#[inline(always)]
+fn ends([low, high, new]: [u128; 3], rank: impl Fn(u128) -> i128) -> [u128; 2] {
+    let rank = |bits: &u128| rank(*bits);
+    [min_by_key(low, new, rank), max_by_key(max_by_key(low, high, rank), new, rank)]
 }
 
 impl Bounds for Ranges {

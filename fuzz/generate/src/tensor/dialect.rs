@@ -46,6 +46,12 @@ impl Dialect {
         }
     }
 
+    /// The name of an op that is called by the same word in all three, which `tf` writes with a capital.
+    pub(crate) fn op(self, word: &str) -> String {
+        let (first, rest) = word.split_at(1);
+        format!("{}.{}{rest}", self.prefix(), if self == Dialect::Tf { first.to_uppercase() } else { first.into() })
+    }
+
     pub(crate) fn constant(self, result: Value, literal: &Literal) -> Op {
         let ty = &literal.ty;
         let is_quantized = literal.ty.quantization().is_some();

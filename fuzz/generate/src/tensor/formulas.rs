@@ -138,7 +138,17 @@ fn family(name: &str) -> Option<Family> {
     FAMILIES.into_iter().find(|family| family.words.iter().any(|word| word.name == name))
 }
 
+/// How many operands a word takes, if it is one.
+pub fn arity(word: &str) -> Option<usize> {
+    family(word).map(|family| family.arity)
+}
+
 impl Writer<'_> {
+    /// Any word that can take the place of this one.
+    pub fn word_like<'w>(&self, word: &'w str) -> &'w str {
+        family(word).map_or(word, |family| self.pick(family.words).name)
+    }
+
     /// Writes the op for a word.
     pub fn word(&mut self, word: &str, operands: &[Value]) -> Option<Value> {
         let spellings = family(word)?.words.iter().find(|own| own.name == word)?;
@@ -184,8 +194,10 @@ impl Writer<'_> {
         let mut stack = Vec::new();
         let mut named = FxHashMap::from_iter([("x", x)]);
         for (at, word) in words.into_iter().enumerate() {
-            let value = if let Some(Family { arity, words: alike }) = family(if word == "?" { "neg" } else { word }) {
-                let word = if word == "?" || at == changed { self.pick(alike).name } else { word };
+            let is_any = word == "?";
+            let word = if is_any { "neg" } else { word };
+            let value = if let Some(arity) = arity(word) {
+                let word = if is_any || at == changed { self.word_like(word) } else { word };
                 let operands = stack.split_off(stack.len() - arity);
                 self.word(word, &operands)?
             } else if let Some(&value) = named.get(word).filter(|_| at != changed || word == "x") {

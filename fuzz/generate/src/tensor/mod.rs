@@ -9,12 +9,15 @@ mod control;
 mod dialect;
 mod draft;
 mod formulas;
+mod models;
+mod networks;
 mod operands;
 mod recipes;
 mod shapes;
 mod strategies;
 mod sweep;
 mod values;
+mod views;
 mod writer;
 
 use crate::{Sample, bytes_for};
@@ -22,6 +25,7 @@ pub use cell::Cell;
 pub use dialect::Dialect;
 use itertools::Itertools;
 use lockstep_interp::Contract;
+use lockstep_ir::Program;
 use recipes::Recipe;
 use writer::Writer;
 
@@ -44,6 +48,8 @@ pub struct TensorVocabulary {
     pub keeps_wide: bool,
     /// Whether all axes are short, which makes a program many times cheaper to judge.
     pub is_small: bool,
+    /// Real models in its dialect, of which some programs start with a piece. Their regions read nothing from outside.
+    pub models: Vec<Program>,
 }
 
 impl TensorVocabulary {
@@ -54,7 +60,15 @@ impl TensorVocabulary {
             (dialect.owns(&name) && !cells.is_empty()).then_some(Form { name, recipe, cells })
         };
         let forms = recipes::all().filter_map(form).collect();
-        TensorVocabulary { dialect, contract, forms, max_steps: 14, keeps_wide: false, is_small: false }
+        TensorVocabulary {
+            dialect,
+            contract,
+            forms,
+            max_steps: 14,
+            keeps_wide: false,
+            is_small: false,
+            models: Vec::new(),
+        }
     }
 
     /// Whether it has no op at all.

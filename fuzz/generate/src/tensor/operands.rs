@@ -89,9 +89,20 @@ impl Writer<'_> {
         })
     }
 
-    /// A value of this shape with the elements of `x`.
+    /// A value of this shape with the type of element of `x`, and now and then with its very elements.
     pub fn like(&mut self, x: Value, shape: &[usize]) -> Option<Value> {
-        self.operand(&self.ty(x).with_shape(shape), &Domain::Any)
+        let ty = self.ty(x).with_shape(shape);
+        let view = self.percent(self.swarm.reuse_percent).then(|| self.view(x, &ty)).flatten();
+        view.or_else(|| self.operand(&ty, &Domain::Any))
+    }
+
+    /// The other side of a product with `x`: weights, or a view of `x` if it has its sizes.
+    pub fn factor(&mut self, x: Value, ty: &Type) -> Option<Value> {
+        let is_alike = self.shape(x).iter().sorted().eq(ty.shape().iter().sorted());
+        (is_alike && self.percent(2 * self.swarm.reuse_percent))
+            .then(|| self.view(x, ty))
+            .flatten()
+            .or_else(|| self.weights(ty))
     }
 
     /// A layer's weights or bias, which in a real model are nearly always constants.
@@ -175,19 +186,5 @@ impl Writer<'_> {
             Literal::new(ty, (0..ty.count()).map(number).collect_vec())
         };
         (!constants.is_empty()).then(|| main.parameters().zip(&self.domains).map(draw).collect())
-    }
-
-    /// `x` in another shape.
-    pub fn reshaped(&mut self, x: Value, shape: &[usize]) -> Option<Value> {
-        let draft = match self.dialect {
-            Dialect::Stablehlo => moved(&[x]).typed(self.ty(x).with_shape(shape)),
-            _ => moved(&[x, self.i32s(shape)]),
-        };
-        let name = match self.dialect {
-            Dialect::Tf => "tf.Reshape",
-            Dialect::Tfl => "tfl.reshape",
-            Dialect::Stablehlo => "stablehlo.reshape",
-        };
-        self.helper(name, x, draft)
     }
 }

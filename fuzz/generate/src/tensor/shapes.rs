@@ -7,6 +7,9 @@ use lockstep_ir::Value;
 /// No tensor has more elements.
 pub const MAX_ELEMENTS: usize = 1 << 18;
 
+/// No op gets a main operand with more axes.
+pub const MAX_RANK: usize = 7;
+
 /// How large a program's tensors are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extent {

@@ -1,21 +1,27 @@
 //! A random program is a series of steps, each by one general strategy.
 
-use super::cell::Cell;
+use super::cell::{Cell, F32, scalar};
 use super::recipes::Kind::{self, *};
 use super::recipes::Recipe;
-use super::shapes::Extent;
+use super::shapes::{Extent, MAX_RANK};
 use super::values::Domain;
 use super::writer::Writer;
 use super::{Dialect, Form};
 use crate::Sample;
 use itertools::Itertools;
-use lockstep_ir::Value;
+use lockstep_ir::{Float, Value};
 use std::ops::RangeInclusive;
 
 /// How many ops are tried for one step, since some do not suit the operand.
 const TRIES: usize = 4;
 
 const MAX_RESULTS: usize = 16;
+
+/// A network's layers have square matrices of the length of its rows.
+const MAX_ROW: usize = 100;
+
+/// A dialect whose programs have fewer steps than this gets no whole networks.
+const NETWORK_STEPS: usize = 8;
 
 /// How often an op is of each kind.
 const KINDS: [(usize, Kind); 12] = [
@@ -76,7 +82,12 @@ impl<'a> Writer<'a> {
             let returned = self.results();
             return self.finish(&returned);
         }
-        let mut last = None;
+        let mut last = match self.below(24) {
+            _ if self.vocabulary.max_steps < NETWORK_STEPS || self.vocabulary.is_small => None,
+            0 => return self.network(),
+            1..=2 => self.piece_of_a_model(),
+            _ => None,
+        };
         // Long tensors are slow to run.
         let steps = if self.swarm.extent == Extent::Long { 1 } else { self.between(1, self.vocabulary.max_steps) };
         // Long chains give optimisers more to do, but only an op on a new input gets the numbers that were chosen for it.
@@ -92,9 +103,36 @@ impl<'a> Writer<'a> {
         self.finish(&returned)
     }
 
+    /// Layer after layer, to between 30 and 200 ops.
+    fn network(mut self) -> Sample {
+        self.trust_noise();
+        let ops = self.between(30, 180);
+        let shape = self.new_shape(self.between(2, 4)).into_iter().map(|size| size.max(2)).collect_vec();
+        let mut x = self.input(&scalar(F32).with_shape(&shape), &Domain::Within(-4.0, 4.0));
+        for _ in 0..ops {
+            if self.builder.ops.len() >= ops {
+                break;
+            }
+            let kind = self.pick(&[Move, Move, Activation, Layer]);
+            let step = |w: &mut Self| if w.one_in(4) { w.op(&[], kind, Some(x)) } else { w.layer(x) };
+            x = self.attempt(|w| step(w).filter(|&next| w.is_alive(next))).unwrap_or(x);
+        }
+        let returned = self.results();
+        self.finish(&returned)
+    }
+
+    /// Whether a network can go on from a value: it has rows of `f32` that have neither died out nor blown up.
+    fn is_alive(&self, x: Value) -> bool {
+        let has_rows = matches!(self.shape(x)[..], [.., _, 2..=MAX_ROW]) && self.scalar_type(x) == scalar(F32);
+        let Some(witness) = self.probe.value(x).filter(|_| has_rows) else { return false };
+        let numbers = witness.elements().map(|bits| Float::F32.decode(bits));
+        let changes = numbers.tuple_windows().map(|(a, b)| (a - b).abs()).sum::<f64>();
+        (0.01..100.0).contains(&(changes / witness.ty.count() as f64))
+    }
+
     /// Goes on from `x`, or from a new input.
     fn step(&mut self, preferred: &[&'a Form], x: Option<Value>) -> Option<Value> {
-        match self.below(20) {
+        match self.below(21) {
             0..=6 => self.op(preferred, self.weighted(&KINDS), x),
             7..=12 => {
                 let chain = self.pick(&CHAINS);
@@ -108,7 +146,11 @@ impl<'a> Writer<'a> {
                 let first = self.op(preferred, self.weighted(&KINDS), x)?;
                 self.again(first).or(Some(first))
             }
-            _ => self.op(preferred, Control, x),
+            19 => self.op(preferred, Control, x),
+            _ => {
+                let x = x.unwrap_or_else(|| self.fresh(self.swarm.cells[0], &(2..=4), &Domain::Any));
+                self.attempt(|w| w.layer(x))
+            }
         }
     }
 
@@ -142,7 +184,8 @@ impl<'a> Writer<'a> {
 
     /// A new input of one of these ranks, mostly a low one.
     pub fn fresh(&mut self, cell: Cell, ranks: &RangeInclusive<usize>, domain: &Domain) -> Value {
-        let rank = self.pick(&[1, 2, 2, 1, 3, 3, 4, 4, 0, 2, 5]).clamp(*ranks.start(), *ranks.end());
+        let rank = if self.one_in(10) { self.between(5, MAX_RANK) } else { self.pick(&[1, 2, 2, 1, 3, 3, 4, 4, 0, 2]) };
+        let rank = rank.clamp(*ranks.start(), *ranks.end());
         let value = self.input(&self.scalar_of(cell).with_shape(&self.new_shape(rank)), domain);
         self.scope.push(value);
         value

@@ -98,6 +98,14 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Prepares for more ops than bounds can see through. Noise can, in `f32` and on ordinary numbers.
+    pub fn trust_noise(&mut self) {
+        self.probe = Probe::new(self.vocabulary.contract, STEPS / 2);
+        self.swarm.cells = vec![Cell::of(&scalar(F32))];
+        self.swarm.extent = self.pick(&[Extent::Small, Extent::Lanes]);
+        self.swarm.max_style = Style::Uniform;
+    }
+
     pub fn below(&self, bound: usize) -> usize {
         self.source.borrow_mut().below(bound)
     }

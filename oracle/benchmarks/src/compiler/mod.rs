@@ -105,7 +105,7 @@ impl Domain for Compiler {
         MAX_ELEMENTS
     }
 
-    fn constant(&self, element: Element, words: &Words) -> Box<dyn Bounds> {
+    fn constant(&self, element: Element, words: Words) -> Box<dyn Bounds> {
         let changing = element.float().filter(|&format| !self.contract.copies_keep_nan(format));
         store(words.iter().map(|bits| Number::plain(changing.map_or(bits, |it| self.with_any_payload(it, bits)))))
     }

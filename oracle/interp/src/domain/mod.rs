@@ -21,7 +21,7 @@ pub trait Domain {
     fn max_elements(&self) -> usize;
 
     /// What values with these bits may be when they are next looked at.
-    fn constant(&self, element: Element, words: &Words) -> Box<dyn Bounds>;
+    fn constant(&self, element: Element, words: Words) -> Box<dyn Bounds>;
 
     /// Applies a kernel to operands of one length.
     fn apply(&self, call: KernelCall, operands: &[&Batch]) -> Applied;

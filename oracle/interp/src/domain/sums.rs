@@ -121,28 +121,36 @@ impl Products<'_> {
         move |sum| of_rows[sum / columns].min(of_columns[sum % of_columns.len()])
     }
 
-    /// Adds up the products of each sum from first to last, all columns at once. Without `padding` it is skipped.
+    /// Adds up the products of each sum from first to last, and holds only one row of sums at a time. `factor` gets
+    /// positions past the end for padding, and a factor that it does not give is skipped.
     pub fn sums<T: Copy>(
         &self,
-        x: &[T],
+        factor: impl Fn(usize) -> Option<T>,
         weights: &[T],
-        padding: Option<T>,
         zero: T,
         multiply_add: impl Fn(T, T, T) -> T,
-    ) -> Vec<T> {
+    ) -> impl Iterator<Item = T> {
         let Products { rows, groups, depth, columns } = *self;
-        let mut sums = vec![zero; rows.count * groups * columns];
-        for (row, sums) in sums.chunks_mut(groups * columns).enumerate() {
+        let add_up = move |row: usize, sums: &mut [T]| {
             let taps = (rows.taps)(row);
+            sums.fill(zero);
             for (group, sums) in sums.chunks_mut(columns).enumerate() {
                 for (tap, weights) in taps.iter().zip(weights[group * depth * columns..].chunks(columns)) {
-                    let Some(factor) = x.get(tap.saturating_add(group * rows.group_stride)).copied().or(padding) else {
-                        continue;
-                    };
+                    let Some(factor) = factor(tap.saturating_add(group * rows.group_stride)) else { continue };
                     sums.iter_mut().zip(weights).for_each(|(sum, &weight)| *sum = multiply_add(factor, weight, *sum));
                 }
             }
-        }
-        sums
+        };
+        let mut sums = vec![zero; groups * columns];
+        let mut next = sums.len();
+        // Unlike `flat_map`, this knows its length, so what collects it takes no spare room.
+        (0..self.count()).map(move |at| {
+            if next == sums.len() {
+                add_up(at / sums.len(), &mut sums);
+                next = 0;
+            }
+            next += 1;
+            sums[next - 1]
+        })
     }
 }

@@ -160,7 +160,7 @@ impl Mode {
 
     fn cells(&self, element: Element, words: Words) -> Cells {
         match self.domain() {
-            Some(domain) => Cells::Bounded(domain.constant(element, &words), Producers::NONE),
+            Some(domain) => Cells::Bounded(domain.constant(element, words), Producers::NONE),
             None => Cells::Exact(words),
         }
     }

@@ -34,6 +34,9 @@ impl Tensor {
         fn decoded<T>(operands: [&Tensor; 2], decode: impl Fn(u128) -> T) -> [Vec<T>; 2] {
             operands.map(|operand| operand.batch.words().iter().map(&decode).collect())
         }
+        fn padded<T: Copy>(factors: &[T], padding: Option<T>) -> impl Fn(usize) -> Option<T> {
+            move |at| factors.get(at).copied().or(padding)
+        }
         // A zero of the padding matters only if it meets a weight that is not finite.
         let padding = |format: Float| {
             weights.batch.words().iter().any(|bits| !format.decode(bits).is_finite()).then_some(0.0_f32)
@@ -42,22 +45,25 @@ impl Tensor {
         let words = match (self.mode.goal, element) {
             (Goal::Bits, Element::Float(format)) if format == Float::F32 || format.width() < 32 && is_long => {
                 let [xs, ys] = decoded([self, weights], |bits| format.decode(bits) as f32);
-                let sums = products.sums(&xs, &ys, padding(format), 0.0, |x, y, sum| sum + x * y);
-                Words::collect(element, sums.into_iter().map(|sum| format.encode(sum.into())))
+                let sums = products.sums(padded(&xs, padding(format)), &ys, 0.0, |x, y, sum| sum + x * y);
+                Words::collect(element, sums.map(|sum| format.encode(sum.into())))
             }
             (Goal::Bits, Element::Float(format)) => {
                 let [xs, ys] = decoded([self, weights], |bits| format.decode(bits));
-                let padding = padding(format).map(f64::from);
-                let sums = match format {
-                    Float::F64 => products.sums(&xs, &ys, padding, 0.0, |x, y, sum| sum + x * y),
-                    _ => products.sums(&xs, &ys, padding, 0.0, |x, y, sum| format.round(sum + format.round(x * y))),
-                };
-                Words::collect(element, sums.into_iter().map(|sum| format.encode(sum)))
+                let xs = padded(&xs, padding(format).map(f64::from));
+                let encode = |sum| format.encode(sum);
+                let rounding = |x: f64, y: f64, sum: f64| format.round(sum + format.round(x * y));
+                match format {
+                    Float::F64 => {
+                        Words::collect(element, products.sums(xs, &ys, 0.0, |x, y, sum| sum + x * y).map(encode))
+                    }
+                    _ => Words::collect(element, products.sums(xs, &ys, 0.0, rounding).map(encode)),
+                }
             }
             (Goal::Bits, Element::Int(2..=64) | Element::UInt(..=64)) => {
                 let [xs, ys] = decoded([self, weights], |bits| bits as u64);
-                let sums = products.sums(&xs, &ys, None, 0, |x, y, sum| sum.wrapping_add(x.wrapping_mul(y)));
-                Words::collect(element, sums.into_iter().map(u128::from))
+                let sums = products.sums(padded(&xs, None), &ys, 0, |x, y, sum| sum.wrapping_add(x.wrapping_mul(y)));
+                Words::collect(element, sums.map(u128::from))
             }
             _ => return self.spelled_out_products(rows, weights),
         };

@@ -99,7 +99,7 @@ fn corners(call: &KernelCall, operands: &[&Batch], mut marks: Vec<Mark>) -> Rang
             }
         }
         match &mut hull {
-            Some(hull) => hull.include(call.result, &words),
+            Some(hull) => hull.include(call.result, words.into()),
             None => hull = Some(Ranges::points(words, Vec::new())),
         }
     }
@@ -111,7 +111,7 @@ fn include_reciprocal(quotients: &mut Ranges, [x, y]: [&Ranges; 2], format: Floa
     for (xs, ys) in [(&x.low, &y.high), (&x.high, &y.low)].into_iter().take(if quotients.are_points() { 1 } else { 2 })
     {
         let product = |(x, y)| format.encode(format.decode(x) * format.round(1.0 / format.decode(y)));
-        quotients.include(element, &Words::collect(element, xs.iter().zip(ys.iter()).map(product)));
+        quotients.include(element, Words::collect(element, xs.iter().zip(ys.iter()).map(product)).into());
     }
 }
 

@@ -44,8 +44,9 @@ impl Domain for DenseDomain {
         MAX_ELEMENTS
     }
 
-    fn constant(&self, _: Element, words: &Words) -> Box<dyn Bounds> {
-        Box::new(Ranges::points(words.clone(), vec![Mark::Exact; words.len()]))
+    fn constant(&self, _: Element, words: Words) -> Box<dyn Bounds> {
+        let marks = vec![Mark::Exact; words.len()];
+        Box::new(Ranges::points(words, marks))
     }
 
     fn apply(&self, call: KernelCall, operands: &[&Batch]) -> Applied {

@@ -54,8 +54,7 @@ fn ball(ranges: &Ranges, at: usize, format: Float) -> [f64; 2] {
 
 fn collect(totals: impl Iterator<Item = Total>, format: Float) -> Ranges {
     let bounds = totals.map(|total| total.bounds(format));
-    let (low, high, marks): (Vec<_>, Vec<_>, Vec<_>) =
-        bounds.map(|([low, high], mark)| (low as u64, high as u64, mark)).multiunzip();
+    let (low, high, marks) = bounds.map(|([low, high], mark)| (low as u64, high as u64, mark)).collect();
     unless_useless(Ranges::new(Words::Narrow(low), Words::Narrow(high), marks), format)
 }
 
@@ -101,26 +100,25 @@ impl DenseDomain {
             return Ranges::unknown(Element::Float(format), vec![worst; products.count()]);
         }
         // The lanes give a sum, its magnitude, and what the radii of each operand add to its own.
-        let lanes = |ranges: &Ranges, own_lane: usize| {
-            let lanes = |at: usize| {
-                let [middle, radius] = ball(ranges, at, format);
-                let mut lanes = [middle, middle.abs(), middle.abs(), middle.abs()];
-                lanes[own_lane] = if ranges.marks[at] < Mark::Lost { radius } else { f64::NAN };
-                lanes
-            };
-            (0..ranges.marks.len()).map(lanes).collect_vec()
+        let lanes = |ranges: &Ranges, own_lane: usize, at: usize| {
+            let [middle, radius] = ball(ranges, at, format);
+            let mut lanes = [middle, middle.abs(), middle.abs(), middle.abs()];
+            lanes[own_lane] = if ranges.marks[at] < Mark::Lost { radius } else { f64::NAN };
+            lanes
         };
-        let [xs, ys] = [lanes(x, 2), lanes(weights, 3)];
+        let factor = |at: usize| (at < x.marks.len()).then(|| lanes(x, 2, at));
+        let ys = (0..weights.marks.len()).map(|at| lanes(weights, 3, at)).collect_vec();
         let multiply_add = |x: [f64; 4], y: [f64; 4], sum: [f64; 4]| std::array::from_fn(|at| sum[at] + x[at] * y[at]);
-        let sums = products.sums(&xs, &ys, None, [0.0; 4], multiply_add);
-        let terms = products.terms(|at| xs.get(at).is_some_and(|x| x[0] != 0.0), |at| ys[at][0] != 0.0);
-        let least_quantum = |all: &[[f64; 4]]| all.iter().map(|lanes| quantum(lanes[0])).fold(f64::INFINITY, f64::min);
-        let quantum = if worst == Mark::Exact { least_quantum(&xs) * least_quantum(&ys) } else { 0.0 };
+        let terms = products.terms(|at| factor(at).is_some_and(|x| x[0] != 0.0), |at| ys[at][0] != 0.0);
+        let least_quantum = |all: &Ranges| {
+            (0..all.marks.len()).map(|at| quantum(ball(all, at, format)[0])).fold(f64::INFINITY, f64::min)
+        };
+        let quantum = if worst == Mark::Exact { least_quantum(x) * least_quantum(weights) } else { 0.0 };
         let total = |(at, [middle, magnitude, of_x, of_weights]): (usize, [f64; 4])| {
             let radius = of_x + of_weights;
             let mark = if radius.is_nan() { worst } else { worst.min(Mark::Rounded) };
             Total { middle, radius, magnitude, roundings: terms(at) as f64, quantum, mark }
         };
-        collect(sums.into_iter().enumerate().map(total), format)
+        collect(products.sums(factor, &ys, [0.0; 4], multiply_add).enumerate().map(total), format)
     }
 }

@@ -6,6 +6,7 @@ use crate::ranges::{Mark, Ranges, ranges_of};
 use lockstep_interp::{Contract, Runner, Status};
 use lockstep_ir::{Column, Element, Program, Table, Type, Words};
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// How many runs there are after each stage. Results that are plainly within the spread need only the first.
 const STAGES: [usize; 5] = [3, 6, 12, COMPLETE, MOST];
@@ -86,9 +87,9 @@ impl Envelope {
                 return;
             };
             for (all, own) in results.iter_mut().zip(&run.columns) {
-                all.include(own.ty.element(), &ranges_of(own).low);
-                all.marks =
-                    all.marks.iter().zip(&*ranges_of(own).marks).map(|(&a, &b)| a.max(b)).collect::<Vec<_>>().into();
+                let Ranges { low, marks, .. } = ranges_of(own);
+                all.include(own.ty.element(), low.clone());
+                Arc::make_mut(&mut all.marks).iter_mut().zip(&**marks).for_each(|(all, &own)| all.raise(own));
             }
         }
     }

@@ -151,7 +151,7 @@ impl Domain for NoiseDomain {
         MAX_ELEMENTS
     }
 
-    fn constant(&self, element: Element, words: &Words) -> Box<dyn Bounds> {
+    fn constant(&self, element: Element, words: Words) -> Box<dyn Bounds> {
         let format = format(element);
         let jumps = |bits| {
             format.decode(bits).is_nan() || is_subnormal(format, format.decode(bits)) && self.contract.flushes(format)
@@ -161,7 +161,8 @@ impl Domain for NoiseDomain {
             Element::Complex(_) if format.parts(bits).into_iter().any(jumps) => Mark::Lost,
             _ => Mark::Exact,
         };
-        let exact = Ranges::points(words.clone(), words.iter().map(mark).collect());
+        let marks = words.iter().map(mark).collect();
+        let exact = Ranges::points(words, marks);
         match element.float().map(|format| self.contract.least_precision(format)).filter(|&narrow| narrow != format) {
             Some(narrow) => Box::new(self.disturb(&exact, element, |x, it| {
                 if narrow.round(x) == x { 0.0 } else { ROUNDING * it.unit * x.abs().max(narrow.min_normal()) }

@@ -105,19 +105,19 @@ impl NoiseDomain {
 
     /// Products mostly have unrelated signs, so partial sums are about as large as the root of the sum of their squares.
     /// Unless the terms are alike, their sum is far smaller than that root times the root of their number.
-    pub(super) fn contraction(&self, operands: [&Ranges; 2], format: Float, products: &Products) -> Ranges {
+    pub(super) fn contraction(&self, [x, weights]: [&Ranges; 2], format: Float, products: &Products) -> Ranges {
         // Squares of `f64` numbers could leave its range, and would then say that there is no error.
         let is_usable = |x: f64| x == 0.0 || (1e-70..1e70).contains(&x.abs());
-        let [xs, ys] = operands.map(|ranges| {
-            let numbers = ranges.low.iter().map(|bits| format.decode(bits)).zip(&*ranges.marks);
-            numbers
-                .map(|(x, &mark)| if mark < Mark::Lost && is_usable(x) { [x, x * x] } else { [f64::NAN; 2] })
-                .collect_vec()
-        });
+        let with_square = |ranges: &Ranges, at: usize| match format.decode(ranges.low.get(at)) {
+            x if ranges.marks[at] < Mark::Lost && is_usable(x) => [x, x * x],
+            _ => [f64::NAN; 2],
+        };
+        let ys = (0..weights.marks.len()).map(|at| with_square(weights, at)).collect_vec();
         let padding = ys.iter().any(|[y, _]| y.is_nan()).then_some([0.0; 2]);
+        let factor = |at: usize| if at < x.marks.len() { Some(with_square(x, at)) } else { padding };
         let multiply_add = |x: [f64; 2], y: [f64; 2], sum: [f64; 2]| [sum[0] + x[0] * y[0], sum[1] + x[1] * y[1]];
-        let sums = products.sums(&xs, &ys, padding, [0.0; 2], multiply_add);
-        let terms = products.terms(|at| xs.get(at).is_some_and(|x| x[0] != 0.0), |at| ys[at][0] != 0.0);
+        let sums = products.sums(factor, &ys, [0.0; 2], multiply_add);
+        let terms = products.terms(|at| factor(at).is_some_and(|x| x[0] != 0.0), |at| ys[at][0] != 0.0);
         let limited = |(at, [value, squares]): (usize, [f64; 2])| {
             let roundings = terms(at) as f64;
             let alike = if squares > 0.0 { value * value / squares } else { 0.0 };
@@ -131,6 +131,6 @@ impl NoiseDomain {
             };
             (total, unrelated + value.abs() * (BIASED * alike + STAGNANT * roundings))
         };
-        self.disturber(format).disturb(sums.into_iter().enumerate().map(limited))
+        self.disturber(format).disturb(sums.enumerate().map(limited))
     }
 }

@@ -43,7 +43,7 @@ impl Domain for SetDomain {
         MAX_ELEMENTS
     }
 
-    fn constant(&self, element: Element, words: &Words) -> Box<dyn Bounds> {
+    fn constant(&self, element: Element, words: Words) -> Box<dyn Bounds> {
         store(words.iter().map(|bits| primitives::constant(self.contract, element, bits)))
     }
 
@@ -80,8 +80,9 @@ impl Domain for SetDomain {
         let format = format(floats.ty.element());
         let terms = |batch| sets_of(batch).iter().map(|set| Terms::of(set, format, self.contract)).collect_vec();
         let multiply_add = |x: Terms, y, sum: Terms| sum.plus(x.times(y, format));
-        let sums = products.sums(&terms(floats), &terms(weights), Some(Terms::PADDING), Terms::NONE, multiply_add);
-        store(sums.into_iter().map(|sum| sum.allowed(format, self.contract)))
+        let [xs, weights] = [floats, weights].map(terms);
+        let factor = |at: usize| Some(xs.get(at).copied().unwrap_or(Terms::PADDING));
+        store(products.sums(factor, &weights, Terms::NONE, multiply_add).map(|sum| sum.allowed(format, self.contract)))
     }
 
     fn widen(&self, value: &Batch, slack: Slack) -> Box<dyn Bounds> {

@@ -66,13 +66,13 @@ impl Domain for OnDemand {
         MAX_ELEMENTS
     }
 
-    fn constant(&self, element: Element, words: &Words) -> Box<dyn Bounds> {
+    fn constant(&self, element: Element, words: Words) -> Box<dyn Bounds> {
         let contract = self.contract;
-        let all = words.clone();
+        let count = words.len();
         let sets = move |wanted: &[usize], _: &[Subset]| {
-            wanted.iter().map(|&at| primitives::constant(contract, element, all.get(at))).collect()
+            wanted.iter().map(|&at| primitives::constant(contract, element, words.get(at))).collect()
         };
-        self.write(words.len(), &[], Elementwise(sets))
+        self.write(count, &[], Elementwise(sets))
     }
 
     fn apply(&self, call: KernelCall, operands: &[&Batch]) -> Applied {

@@ -12,7 +12,8 @@ use itertools::Itertools;
 use lockstep_interp::domain::{Batch, Domain};
 use lockstep_interp::elementwise::format;
 use lockstep_interp::{Liberties, Liberty, Producers, Runner, Status, has_tensors};
-use lockstep_ir::{Element, Words};
+use lockstep_ir::Element;
+use std::hash::{DefaultHasher, Hasher};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -113,27 +114,24 @@ impl Trial {
     /// Grades the results of a row on which both the reference and the compiler return. Unless it `is_thorough`, noise
     /// convicts nothing, which takes many runs.
     pub(super) fn grade(&self, row: usize, actual: &[Elements], is_thorough: bool) -> Arc<Graded> {
-        let types_agree = |position: usize| {
-            self.expected.values.columns.get(position).is_some_and(|it| it.ty == *actual[position].ty)
-        };
+        let columns = &self.expected.values.columns;
+        let results = actual.iter().copied().enumerate();
+        let results = results.filter(|(at, result)| columns.get(*at).is_some_and(|column| column.ty == *result.ty));
         if !has_tensors(&self.program) {
-            return self
-                .go_through_tiers(
-                    row,
-                    (0..actual.len()).filter(|&at| types_agree(at)).map(|at| (at, actual[at])),
-                    false,
-                )
-                .into();
+            return self.go_through_tiers(row, results, false).into();
         }
-        let words = |at: usize| types_agree(at).then(|| Words::collect(actual[at].ty.element(), actual[at].iter()));
-        let words = (0..actual.len()).map(words).collect_vec();
-        if let Some((_, graded)) = self.known.borrow().graded.get(&row).filter(|(before, _)| *before == words) {
+        let mut hasher = DefaultHasher::new();
+        for (at, result) in results.clone() {
+            hasher.write_usize(at);
+            result.iter().for_each(|bits| hasher.write_u128(bits));
+        }
+        let hash = hasher.finish();
+        if let Some((_, graded)) = self.known.borrow().graded.get(&row).filter(|(before, _)| *before == hash) {
             return graded.clone();
         }
-        let results = actual.iter().copied().enumerate().filter(|&(at, _)| words[at].is_some());
         let graded = Arc::new(self.go_through_tiers(row, results, is_thorough));
         if is_thorough {
-            self.known.borrow_mut().graded.insert(row, (words, graded.clone()));
+            self.known.borrow_mut().graded.insert(row, (hash, graded.clone()));
         }
         graded
     }

@@ -17,7 +17,7 @@ pub use elements::Measures;
 use grade::Graded;
 use itertools::Itertools;
 use lockstep_interp::{Contract, Liberties, Refusal, Run, Runner, Status, Unsupported, check_support};
-use lockstep_ir::{Literal, Program, Results, Table, Words};
+use lockstep_ir::{Literal, Program, Results, Table};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -67,8 +67,8 @@ struct Known {
     /// Where the bounds grew too wide.
     losses: BTreeMap<usize, Losses>,
     envelopes: FxHashMap<usize, Envelope>,
-    /// The last results of a tensor program that were graded, and their grades.
-    graded: FxHashMap<usize, (Vec<Option<Words>>, Arc<Graded>)>,
+    /// A hash of the last results of a tensor program that were graded, and their grades.
+    graded: FxHashMap<usize, (u64, Arc<Graded>)>,
 }
 
 /// How a compiler's results compare with the reference's.

@@ -12,7 +12,7 @@ use crate::tightness::LEAST_SCALE;
 use crate::verdict::{Sharpness, Tier};
 use itertools::Itertools;
 use lockstep_interp::has_tensors;
-use lockstep_ir::{Column, Element};
+use lockstep_ir::{Column, Element, Float};
 
 /// One element is wrong this far out.
 const ALONE: f64 = 4.0;
@@ -35,8 +35,10 @@ const NEAR_FLUSHING: f64 = 256.0;
 
 /// How one result lies in an envelope.
 struct Fit {
-    /// How many radii out each element in question is, if the runs say anything of it.
-    elements: Vec<(usize, Option<f32>)>,
+    /// How many radii out each element is, if it is in question and the runs say anything of it.
+    radii: Vec<Option<f32>>,
+    /// How many are in question.
+    questioned: usize,
     /// How far out an element is wrong.
     limit: f64,
     /// How far out elements would have been, had many gone wrong.
@@ -54,6 +56,7 @@ impl Fit {
         let sample = (0..grades.len()).step_by(grades.len().div_ceil(256).max(1)).map(radius);
         let sample = sample.filter(|&radius| radius > 0.0).sorted_by(f64::total_cmp).collect_vec();
         let usual = if is_complete { 0.0 } else { sample.get(sample.len() / 4).copied().unwrap_or(0.0) };
+        let rounding = ty.element().float().filter(|_| usual > 0.0).map_or(0.0, Float::unit_roundoff);
         let huge = ty.element().float().map_or(f64::INFINITY, |format| format.max_finite() / 2.0);
         let radii = |at: usize| match Spread::of(ranges, at, ty) {
             // Another order may overflow, which the runs do not imitate.
@@ -63,7 +66,10 @@ impl Fit {
                 // The error of a complex number may point any way.
                 let own = spreads[0].radius.max(spreads[1].radius);
                 let parts = spreads.into_iter().zip(numbers(ty, theirs(at)));
-                let radius = own.max(least.min(POOLED * own));
+                // Among millions of elements, a few runs leave some as they were.
+                let by_chance =
+                    if ranges.marks[at] == Mark::Rounded { rounding * size(numbers(ty, ours(at))) } else { 0.0 };
+                let radius = own.max(least.min(POOLED * own)).max(by_chance);
                 let radii = parts.map(|(it, part)| Spread { radius, ..it }.distance(part));
                 Some(radii.fold(0.0, f64::max) as f32)
             }
@@ -74,37 +80,33 @@ impl Fit {
                 ends => (ends.contains(&theirs(at)) && ty.element() != Element::BOOL).then_some(0.0),
             },
         };
-        let questioned = grades.iter().positions(|&grade| is_in_question(grade));
-        let mut elements = questioned.map(|at| (at, radii(at))).collect_vec();
+        let mut radii = (0..grades.len()).map(|at| is_in_question(grades[at]).then(|| radii(at))?).collect_vec();
         let spreading = (0..grades.len()).filter(|&at| radius(at) > 0.0).count();
-        let is_outside = |radii: &Option<f32>| radii.is_some_and(|radii| f64::from(radii) > TOGETHER);
-        let outside = elements.iter().filter(|(_, radii)| is_outside(radii)).count();
+        let outside = beyond(&radii, TOGETHER);
         // Where the runs have broken ties, they have missed a few more.
         let is_tie = |&at: &usize| Spread::of(ranges, at, ty).is_none() && !ranges.bits(at).iter().all_equal();
         let is_whole = !(ty.element().is_float() || ty.element().is_complex() || ty.quantization().is_some());
         if is_whole && (1..=(0..grades.len()).filter(is_tie).count()).contains(&outside) {
-            elements.iter_mut().for_each(|(_, radii)| *radii = radii.filter(|&radii| radii == 0.0));
+            radii.iter_mut().for_each(|radii| *radii = radii.filter(|&radii| radii == 0.0));
         }
         Fit {
             limit: if outside >= MANY.max(spreading / 4) { TOGETHER } else { ALONE },
             sharpest: if spreading >= MANY { TOGETHER } else { ALONE },
-            may_be_rare: outside < MANY.max(grades.len() / 4) || ty.quantization().is_some() || !is_far(&elements),
-            elements,
+            may_be_rare: outside < MANY.max(grades.len() / 4)
+                || ty.quantization().is_some()
+                || beyond(&radii, ALONE) == 0,
+            questioned: grades.iter().filter(|&&grade| is_in_question(grade)).count(),
+            radii,
         }
-    }
-
-    fn is_outside(&self, radii: Option<f32>) -> bool {
-        radii.is_some_and(|radii| f64::from(radii) > self.limit)
     }
 
     /// Whether most of many elements would each be wrong alone.
     fn is_gross(&self) -> bool {
-        let far = self.elements.iter().filter(|(_, radii)| radii.is_some_and(|radii| f64::from(radii) > ALONE)).count();
-        far >= GROSSLY_MANY.max(self.elements.len() / 2)
+        beyond(&self.radii, ALONE) >= GROSSLY_MANY.max(self.questioned / 2)
     }
 
     fn has_outside(&self) -> bool {
-        self.elements.iter().any(|&(_, radii)| self.is_outside(radii))
+        beyond(&self.radii, self.limit) > 0
     }
 
     fn grade(&self, pair: &Pair, ranges: &Ranges, envelope: &Envelope, is_settled: bool, graded: &mut Graded) {
@@ -115,7 +117,7 @@ impl Fit {
         let mut wrong = Errors::default();
         let mut right = Errors::default();
         let is_unsettled = !is_settled && self.has_outside();
-        for &(at, own) in self.elements.iter().filter(|(_, radii)| radii.is_some()) {
+        for (at, own) in self.radii.iter().enumerate().filter_map(|(at, radii)| Some((at, (*radii)?))) {
             let grade = &mut graded.results[pair.position][at];
             if is_unsettled || *grade == Grade::SeemsOpen {
                 *grade = Grade::Unbounded;
@@ -127,7 +129,7 @@ impl Fit {
             let expected = numbers(ty, ours(at));
             let error = distance(expected, numbers(ty, theirs(at)));
             let allowed = radius * envelope.growth() * self.sharpest;
-            if self.is_outside(own) {
+            if f64::from(own) > self.limit {
                 *grade = Grade::Inaccurate;
                 wrong.add(error, radius);
             } else if allowed <= 0.5 * size(expected).max(pair.scale).max(LEAST_SCALE) {
@@ -146,8 +148,9 @@ impl Fit {
     }
 }
 
-fn is_far(elements: &[(usize, Option<f32>)]) -> bool {
-    elements.iter().any(|(_, radii)| radii.is_some_and(|radii| f64::from(radii) > ALONE))
+/// How many elements are further out than this.
+fn beyond(radii: &[Option<f32>], limit: f64) -> usize {
+    radii.iter().flatten().filter(|&&radii| f64::from(radii) > limit).count()
 }
 
 /// The sums of some elements' errors and radii.
@@ -225,12 +228,9 @@ impl Trial {
             for pair in pairs {
                 while let Some(ranges) = envelope.result(pair.position) {
                     let mut fit = Fit::new(pair, &graded.results[pair.position], ranges, envelope.is_complete());
-                    let is_jump = |radii: &Option<f32>| *radii == Some(f32::INFINITY);
-                    if fit.elements.iter().any(|(_, radii)| is_jump(radii)) && self.has_extreme_input(row) {
-                        fit.elements
-                            .iter_mut()
-                            .filter(|(_, radii)| is_jump(radii))
-                            .for_each(|(_, radii)| *radii = None);
+                    const JUMP: Option<f32> = Some(f32::INFINITY);
+                    if fit.radii.contains(&JUMP) && self.has_extreme_input(row) {
+                        fit.radii.iter_mut().filter(|radii| **radii == JUMP).for_each(|radii| *radii = None);
                     }
                     let may_be_rare = || fit.may_be_rare && envelope.may_meet_rare_events(&self.program);
                     let is_settled =
@@ -239,6 +239,7 @@ impl Trial {
                         fit.grade(pair, ranges, envelope, is_settled, graded);
                         break;
                     }
+                    drop(fit);
                     grow(envelope);
                 }
             }

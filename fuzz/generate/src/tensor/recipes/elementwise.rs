@@ -61,7 +61,7 @@ pub const RECIPES: &[Recipe] = &[
         let slopes = w.rescaled(x).with_shape(&w.narrower(&w.shape(x)[1..]));
         Some(computed(&[x, w.weights(&slopes)?]))
     })
-    .ranks(1, 4),
+    .least_rank(1),
     recipe(Activation, "hlo.clamp", |w, x, _| bounds(w, x).map(|Bounds { low, high }| moved(&[low, x, high]))).common(),
     recipe(Activation, "tf.ClipByValue", |w, x, _| bounds(w, x).map(|Bounds { low, high }| moved(&[x, low, high]))),
     recipe(Arithmetic, "hlo.add hlo.subtract hlo.multiply tf.AddV2 tf.Sub tf.Mul", binary).common(),
@@ -127,7 +127,7 @@ pub const RECIPES: &[Recipe] = &[
         let bias = w.weights(&w.ty(x).with_shape(&[w.shape(x)[if is_first { 1 } else { w.rank(x) - 1 }]]))?;
         Some(moved(&[x, bias]).when(is_first, |draft| draft.text("data_format", "NCHW")))
     })
-    .ranks(2, 5)
+    .least_rank(2)
     .common(),
     recipe(Convert, "hlo.complex tf.Complex", |w, x, _| {
         let format = w.element(x).float()?;
@@ -204,7 +204,7 @@ pub const RECIPES: &[Recipe] = &[
         let [min, max] = fake_range(w).map(|end| w.splat(&Type::tensor(shape, F32), end));
         Some(fake_bits(w, moved(&[x, min, max])))
     })
-    .ranks(1, 4),
+    .least_rank(1),
 ];
 
 impl Writer<'_> {

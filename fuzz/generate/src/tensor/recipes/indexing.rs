@@ -24,19 +24,19 @@ pub const RECIPES: &[Recipe] = &[
         };
         Some(draft.int("batch_dims", batch))
     })
-    .ranks(1, 4)
+    .least_rank(1)
     .common(),
     recipe(Index, "tf.Gather", |w, x, _| Some(moved(&[x, w.indices(&batch_shape(w), &Domain::below(w.shape(x)[0]))?])))
-        .ranks(1, 4),
+        .least_rank(1),
     recipe(Index, "tfl.embedding_lookup", |w, x, _| {
         Some(moved(&[w.indices(&[w.small_size()], &Domain::below(w.shape(x)[0]))?, x]))
     })
-    .ranks(2, 4),
+    .least_rank(2),
     recipe(Index, "tf.GatherNd tfl.gather_nd", |w, x, _| {
         let sizes = w.shape(x)[..w.between(1, w.rank(x))].to_vec();
         Some(moved(&[x, w.indices(&[batch_shape(w), vec![sizes.len()]].concat(), &Domain::Indices(sizes))?]))
     })
-    .ranks(1, 4),
+    .least_rank(1),
     recipe(Index, "tf.ScatterNd tfl.scatter_nd", |w, x, _| {
         let shape = w.shape(x);
         let sizes = (0..w.between(1, 2)).map(|_| w.small_size()).collect_vec();
@@ -56,7 +56,7 @@ pub const RECIPES: &[Recipe] = &[
             Some(moved(&[x, indices, w.like(x, &[&[count], slice].concat())?]))
         },
     )
-    .ranks(1, 4),
+    .least_rank(1),
     recipe(Index, "tf.SparseToDense tfl.sparse_to_dense", |w, x, _| {
         let count = w.shape(x)[0];
         let sizes = w.shuffled([count + w.below(3), w.small_size()].into_iter().take(w.between(1, 2)));
@@ -84,7 +84,7 @@ pub const RECIPES: &[Recipe] = &[
     recipe(Index, "tf.Where tfl.where", |w, x, _| {
         Some(moved(&[w.constant(&w.ty(x), &Domain::Whole(0, 1))]).with_element(I64))
     })
-    .ranks(1, 4),
+    .least_rank(1),
     recipe(Index, "tf.Unique tfl.unique", |w, x, _| {
         Some(moved(&[w.constant(&w.ty(x), &Domain::Whole(-3, 3))]).and(w.swarm.index))
     })
@@ -95,7 +95,7 @@ pub const RECIPES: &[Recipe] = &[
         let lengths = w.indices(&[shape[axes[0]]], &Domain::below(shape[axes[1]] + 1))?;
         Some(moved(&[x, lengths]).int("batch_dim", axes[0]).int("seq_dim", axes[1]))
     })
-    .ranks(2, 4),
+    .least_rank(2),
     recipe(Index, "hlo.dynamic_slice tf.XlaDynamicSlice", |w, x, _| {
         let operands = [vec![x], starts(w, x)?].concat();
         let sizes = block(w, x);
@@ -104,23 +104,23 @@ pub const RECIPES: &[Recipe] = &[
             _ => moved(&[operands, vec![w.ints(&sizes)]].concat()),
         })
     })
-    .ranks(1, 4)
+    .least_rank(1)
     .common(),
     recipe(Index, "hlo.dynamic_update_slice tf.XlaDynamicUpdateSlice tfl.dynamic_update_slice", |w, x, _| {
         Some(moved(&[vec![x, w.like(x, &block(w, x))?], starts(w, x)?].concat()))
     })
-    .ranks(1, 4)
+    .least_rank(1)
     .common(),
-    recipe(Index, "hlo.gather", gather).ranks(1, 4).common(),
-    recipe(Index, "hlo.dynamic_gather", gather).ranks(1, 4),
-    recipe(Index, "hlo.scatter", scatter).ranks(1, 4).common(),
+    recipe(Index, "hlo.gather", gather).least_rank(1).common(),
+    recipe(Index, "hlo.dynamic_gather", gather).least_rank(1),
+    recipe(Index, "hlo.scatter", scatter).least_rank(1).common(),
     recipe(Index, "tf.MatrixBandPart", |w, x, _| {
         let shape = w.shape(x);
         let rank = w.rank(x);
         let [below, above] = [2, 1].map(|back| w.indices(&[], &Domain::Whole(-1, shape[rank - back] as i64)));
         Some(moved(&[x, below?, above?]))
     })
-    .ranks(2, 4),
+    .least_rank(2),
     recipe(Index, "tf.MatrixDiag tfl.matrix_diag", |_, x, _| Some(moved(&[x]))).ranks(1, 3),
     recipe(Index, "tf.MatrixDiagV2 tf.MatrixDiagV3", |w, x, name| {
         let low = w.below(5) as i64 - 2;
@@ -134,19 +134,19 @@ pub const RECIPES: &[Recipe] = &[
         let operands = [x, w.i32s(&[low, high]), w.like(x, &[])?];
         Some(aligned(w, moved(&operands), name))
     })
-    .ranks(2, 4),
+    .least_rank(2),
     recipe(Index, "tf.MatrixSetDiagV2 tf.MatrixSetDiagV3", |w, x, name| {
         let Band { low, high, packed } = band(w, x);
         let operands = [x, w.like(x, &packed)?, w.i32s(&[low, high])];
         Some(aligned(w, moved(&operands), name))
     })
-    .ranks(2, 4),
+    .least_rank(2),
     recipe(Index, "tf.MatrixSetDiag tfl.matrix_set_diag", |w, x, _| {
         let shape = w.shape(x);
         let rank = w.rank(x);
         Some(moved(&[x, w.like(x, &[&shape[..rank - 2], &[shape[rank - 2].min(shape[rank - 1])]].concat())?]))
     })
-    .ranks(2, 4),
+    .least_rank(2),
     recipe(Index, "tf.DiagPart", |w, x, _| Some(moved(&[w.like(x, &w.shape(x).repeat(2))?]))).ranks(1, 2),
 ];
 

@@ -16,8 +16,8 @@ pub const RECIPES: &[Recipe] = &[
         Some(matrices(w, x, &[], "transpose_a", "transpose_b")?.with_element(F32))
     })
     .rank(2),
-    recipe(Layer, "tf.BatchMatMul tf.BatchMatMulV3", batch_product).ranks(2, 4),
-    recipe(Layer, "tf.BatchMatMulV2 tfl.batch_matmul", batch_product).ranks(2, 4).common(),
+    recipe(Layer, "tf.BatchMatMul tf.BatchMatMulV3", batch_product).least_rank(2),
+    recipe(Layer, "tf.BatchMatMulV2 tfl.batch_matmul", batch_product).least_rank(2).common(),
     recipe(Layer, "tfl.fully_connected", |w, x, _| {
         let Parameters { weights, bias } = w.weights_and_bias(x, &[w.new_size(), w.shape(x)[w.rank(x) - 1]], 0)?;
         let bias = if w.one_in(3) { w.no_value(x)? } else { bias };
@@ -44,7 +44,7 @@ pub const RECIPES: &[Recipe] = &[
         let numbers = format!("#stablehlo.dot<{}>", fields.join(", "));
         Some(w.accumulated(x, computed(&[x, y]).special("dot_dimension_numbers", numbers)))
     })
-    .ranks(1, 4)
+    .least_rank(1)
     .common(),
     recipe(Layer, "chlo.ragged_dot", |w, x, _| {
         let shape = w.shape(x);
@@ -56,7 +56,7 @@ pub const RECIPES: &[Recipe] = &[
         Some(computed(&[x, y, lengths]).special("ragged_dot_dimension_numbers", numbers.into()))
     })
     .rank(2),
-    recipe(Layer, "tf.Einsum", einsum).ranks(1, 4),
+    recipe(Layer, "tf.Einsum", einsum).least_rank(1),
     recipe(Layer, "hlo.cholesky", |w, x, _| Some(moved(&[dominant(w, x)?]).flag("lower", w.coin()))).rank(2),
     recipe(Layer, "hlo.triangular_solve", |w, x, _| {
         let form = format!("#stablehlo<transpose {}>", w.pick(&["NO_TRANSPOSE", "TRANSPOSE", "ADJOINT"]));
@@ -115,9 +115,9 @@ fn matrices(
     let flips_x = w.one_in(3);
     let flips_y = w.one_in(3);
     let inner = w.shape(x)[w.rank(x) - 1 - usize::from(flips_x)];
-    let outer = w.new_size();
+    let outer = if w.one_in(3) { w.shape(x)[w.rank(x) - 2 + usize::from(flips_x)] } else { w.new_size() };
     let shape = [batch, &if flips_y { [outer, inner] } else { [inner, outer] }].concat();
-    let y = w.weights(&w.rescaled(x).with_shape(&shape))?;
+    let y = w.factor(x, &w.rescaled(x).with_shape(&shape))?;
     Some(computed(&[x, y]).flag(lhs_flag, flips_x).flag(rhs_flag, flips_y))
 }
 
@@ -145,11 +145,13 @@ impl Contraction {
         let axes = w.shuffled(0..w.rank(x));
         let summed = w.pick(&[1, 1, 1, 2, 0]).min(own.len());
         let shared = &axes[..summed + w.pick(&[0, 0, 1, 2]).min(own.len() - summed)];
-        let places = w.shuffled(0..shared.len() + w.pick(&[1, 1, 0, 2]));
+        // With all the sizes of `x`, the other side may be `x` too.
+        let is_alike = w.one_in(3);
+        let places = w.shuffled(0..if is_alike { own.len() } else { shared.len() + w.pick(&[1, 1, 0, 2]) });
         let mut shape = places.iter().map(|_| w.new_size()).collect_vec();
-        shared.iter().zip(&places).for_each(|(&axis, &place)| shape[place] = own[axis]);
+        if is_alike { &axes } else { shared }.iter().zip(&places).for_each(|(&axis, &place)| shape[place] = own[axis]);
         Some(Contraction {
-            y: w.weights(&w.ty(x).with_shape(&shape))?,
+            y: w.factor(x, &w.ty(x).with_shape(&shape))?,
             batch: AxisPairs { lhs: shared[summed..].into(), rhs: places[summed..shared.len()].into() },
             summed: AxisPairs { lhs: shared[..summed].into(), rhs: places[..summed].into() },
         })

@@ -13,6 +13,7 @@ mod state;
 mod structure;
 
 use super::draft::Draft;
+use super::shapes::MAX_RANK;
 use super::values::Domain;
 use super::writer::Writer;
 use lockstep_ir::Value;
@@ -72,7 +73,7 @@ pub struct Recipe {
 }
 
 const fn recipe(kind: Kind, names: &'static str, write: Write) -> Recipe {
-    Recipe { names, kind, weight: 1, ranks: 0..=5, domain: Domain::Any, write }
+    Recipe { names, kind, weight: 1, ranks: 0..=MAX_RANK, domain: Domain::Any, write }
 }
 
 impl Recipe {
@@ -85,6 +86,10 @@ impl Recipe {
     const fn ranks(mut self, least: usize, most: usize) -> Recipe {
         self.ranks = least..=most;
         self
+    }
+
+    const fn least_rank(self, least: usize) -> Recipe {
+        self.ranks(least, MAX_RANK)
     }
 
     const fn rank(self, rank: usize) -> Recipe {

@@ -4,6 +4,7 @@ use super::Kind::Move;
 use super::{Recipe, recipe, resized};
 use crate::tensor::dialect::Dialect::{Stablehlo, Tfl};
 use crate::tensor::draft::{Draft, moved};
+use crate::tensor::shapes::MAX_RANK;
 use crate::tensor::values::Domain;
 use crate::tensor::writer::Writer;
 use itertools::Itertools;
@@ -13,8 +14,7 @@ pub const RECIPES: &[Recipe] = &[
     recipe(Move, "hlo.reshape hlo.dynamic_reshape tf.Reshape tfl.reshape", reshape).common(),
     recipe(Move, "tf.ExpandDims tfl.expand_dims", |w, x, _| {
         Some(moved(&[x, w.int(w.either_end(w.between(0, w.rank(x)), w.rank(x) + 1))]))
-    })
-    .ranks(0, 4),
+    }),
     recipe(Move, "tf.Squeeze tfl.squeeze", |w, x, _| {
         let ones = w.shape(x).into_iter().positions(|size| size == 1).filter(|_| w.coin()).collect_vec();
         Some(moved(&[x]).list("squeeze_dims", &ones.iter().map(|&axis| w.either_end(axis, w.rank(x))).collect_vec()))
@@ -23,34 +23,33 @@ pub const RECIPES: &[Recipe] = &[
         let order = w.shuffled(0..w.rank(x));
         Some(if w.dialect == Stablehlo { moved(&[x]).list("permutation", &order) } else { moved(&[x, w.ints(&order)]) })
     })
-    .ranks(2, 5)
+    .least_rank(2)
     .common(),
-    recipe(Move, "hlo.reverse", |w, x, _| Some(moved(&[x]).list("dimensions", &w.some_axes(w.rank(x))))).ranks(1, 5),
+    recipe(Move, "hlo.reverse", |w, x, _| Some(moved(&[x]).list("dimensions", &w.some_axes(w.rank(x))))).least_rank(1),
     recipe(Move, "tf.ReverseV2 tfl.reverse_v2", |w, x, _| {
         let axes = w.some_axes(w.rank(x)).into_iter().map(|axis| w.either_end(axis, w.rank(x))).collect_vec();
         Some(moved(&[x, w.ints(&axes)]))
     })
-    .ranks(1, 5),
-    recipe(Move, "hlo.broadcast", |w, x, _| Some(moved(&[x]).list("broadcast_sizes", &[w.small_size()]))).ranks(0, 4),
-    recipe(Move, "hlo.broadcast_in_dim", broadcast_in_dim).ranks(0, 4).common(),
-    recipe(Move, "hlo.dynamic_broadcast_in_dim", broadcast_in_dim).ranks(0, 4),
+    .least_rank(1),
+    recipe(Move, "hlo.broadcast", |w, x, _| Some(moved(&[x]).list("broadcast_sizes", &[w.small_size()]))),
+    recipe(Move, "hlo.broadcast_in_dim", broadcast_in_dim).common(),
+    recipe(Move, "hlo.dynamic_broadcast_in_dim", broadcast_in_dim),
     recipe(Move, "tf.BroadcastTo tfl.broadcast_to", |w, x, _| {
         let own = w.shape(x).into_iter().map(|size| if size == 1 { w.small_size() } else { size });
         let shape = (0..w.below(2)).map(|_| w.small_size()).chain(own).collect_vec();
         Some(moved(&[x, w.ints(&shape)]))
-    })
-    .ranks(0, 4),
+    }),
     recipe(Move, "tf.Tile tfl.tile", |w, x, _| {
         Some(moved(&[x, w.ints(&(0..w.rank(x)).map(|_| w.pick(&[1, 1, 2, 3])).collect_vec())]))
     })
-    .ranks(1, 4),
+    .least_rank(1),
     recipe(Move, "tf.Roll", |w, x, _| {
         let axes = (0..w.between(1, 2)).map(|_| w.either_end(w.axis(x), w.rank(x))).collect_vec();
         Some(moved(&[x, w.indices(&[axes.len()], &Domain::Whole(-9, 9))?, w.ints(&axes)]))
     })
-    .ranks(1, 4),
-    recipe(Move, "hlo.concatenate tf.ConcatV2 tfl.concatenation", concatenate).ranks(1, 5).common(),
-    recipe(Move, "tf.Concat", concatenate).ranks(1, 5),
+    .least_rank(1),
+    recipe(Move, "hlo.concatenate tf.ConcatV2 tfl.concatenation", concatenate).least_rank(1).common(),
+    recipe(Move, "tf.Concat", concatenate).least_rank(1),
     recipe(Move, "tf.Pack tfl.pack", |w, x, _| {
         let others: Option<Vec<_>> = (0..w.below(4)).map(|_| w.like(x, &w.shape(x))).collect();
         let all = w.shuffled(others?.into_iter().chain([x]));
@@ -63,14 +62,14 @@ pub const RECIPES: &[Recipe] = &[
         let draft = moved(&[x]).int("axis", w.either_end(axis, w.rank(x))).times(w.shape(x)[axis]);
         Some(draft.when(w.dialect == Tfl, |draft| draft.int("num", w.shape(x)[axis])))
     })
-    .ranks(1, 5),
+    .least_rank(1),
     recipe(Move, "tf.Split tfl.split", |w, x, _| {
         let axis = w.axis(x);
         let parts = w.divisor(w.shape(x)[axis]);
         let draft = moved(&[w.i32(w.either_end(axis, w.rank(x))), x]).times(parts);
         Some(draft.when(w.dialect == Tfl, |draft| draft.int("num_splits", parts)))
     })
-    .ranks(1, 4),
+    .least_rank(1),
     recipe(Move, "tf.SplitV tfl.split_v", |w, x, _| {
         let axis = w.axis(x);
         let cuts = (0..w.below(3)).map(|_| w.between(0, w.shape(x)[axis])).chain([0, w.shape(x)[axis]]).sorted();
@@ -79,7 +78,7 @@ pub const RECIPES: &[Recipe] = &[
         let draft = moved(&[x, w.ints(&sizes), w.i32(w.either_end(axis, w.rank(x)))]).times(sizes.len());
         Some(draft.when(w.dialect == Tfl, |draft| draft.int("num_splits", sizes.len())))
     })
-    .ranks(1, 4),
+    .least_rank(1),
 ];
 
 /// Now and then leaves one size for the op to work out.
@@ -101,7 +100,7 @@ fn reshape(w: &mut Writer, x: Value, name: &str) -> Option<Draft> {
     let at = w.between(0, own.len());
     let shape = match (w.below(6), known) {
         (0..=1, Some(shape)) => shape,
-        (2, _) if own.len() < 5 => [&own[..at], &[1], &own[at..]].concat(),
+        (2, _) if own.len() < MAX_RANK => [&own[..at], &[1], &own[at..]].concat(),
         (3, _) if at < own.len() => [&own[..at], &[own[at..].iter().product()]].concat(),
         _ => w.factored(count, w.between(0, 4))?,
     };

@@ -11,26 +11,28 @@ use itertools::Itertools;
 use lockstep_ir::{Element, Region, Type, Value};
 
 pub const RECIPES: &[Recipe] = &[
-    recipe(Reduce, "tf.Sum tf.Mean tfl.sum tfl.mean", |w, x, _| Some(along_axes(w, x, computed))).ranks(1, 5).common(),
+    recipe(Reduce, "tf.Sum tf.Mean tfl.sum tfl.mean", |w, x, _| Some(along_axes(w, x, computed)))
+        .least_rank(1)
+        .common(),
     recipe(Reduce, "tf.Max tf.Min tfl.reduce_max tfl.reduce_min", |w, x, _| Some(along_axes(w, x, moved)))
-        .ranks(1, 5)
+        .least_rank(1)
         .common(),
     recipe(Reduce, "tf.Prod tfl.reduce_prod tf.All tf.Any tfl.reduce_all tfl.reduce_any", |w, x, _| {
         Some(along_axes(w, x, computed))
     })
-    .ranks(1, 5),
+    .least_rank(1),
     recipe(Reduce, "tf.ArgMax tf.ArgMin tfl.arg_max tfl.arg_min", |w, x, _| {
         Some(moved(&[x, w.int(w.either_end(w.axis(x), w.rank(x)))]).with_element(w.pick(&[I64, I32])))
     })
-    .ranks(1, 5)
+    .least_rank(1)
     .common(),
     recipe(Reduce, "tf.Cumsum tf.Cumprod tfl.cumsum", |w, x, _| {
         let axis = w.int(w.either_end(w.axis(x), w.rank(x)));
         Some(moved(&[x, axis]).flag("exclusive", w.coin()).flag("reverse", w.coin()))
     })
-    .ranks(1, 4),
-    recipe(Reduce, "tf.TopKV2 tfl.topk_v2", |w, x, _| Some(moved(&[x, w.i32(top(w, x))]).and(I32))).ranks(1, 4),
-    recipe(Reduce, "chlo.top_k", |w, x, _| Some(moved(&[x]).int("k", top(w, x)).and(I32))).ranks(1, 4),
+    .least_rank(1),
+    recipe(Reduce, "tf.TopKV2 tfl.topk_v2", |w, x, _| Some(moved(&[x, w.i32(top(w, x))]).and(I32))).least_rank(1),
+    recipe(Reduce, "chlo.top_k", |w, x, _| Some(moved(&[x]).int("k", top(w, x)).and(I32))).least_rank(1),
     recipe(
         Reduce,
         "tf.UnsortedSegmentSum tf.UnsortedSegmentProd tf.UnsortedSegmentMax tf.UnsortedSegmentMin
@@ -51,15 +53,15 @@ pub const RECIPES: &[Recipe] = &[
     recipe(Reduce, "tf.BiasAddGrad", |w, x, _| Some(moved(&[x]).text("data_format", w.pick(&["NHWC", "NCHW"]))))
         .ranks(3, 5),
     recipe(Reduce, "tf.Softmax tf.LogSoftmax tfl.log_softmax", |w, x, name| Some(w.function_of(name, &[x])))
-        .ranks(1, 4),
+        .least_rank(1),
     recipe(Reduce, "tfl.softmax", |w, x, name| {
         Some(w.function_of(name, &[x]).real("beta", w.pick(&[1.0, 1.0, 0.5, 2.0])))
     })
-    .ranks(1, 4),
+    .least_rank(1),
     recipe(Reduce, "tfl.l2_normalization", |w, x, name| {
         Some(w.function_of(name, &[x]).text("fused_activation_function", "NONE"))
     })
-    .ranks(1, 4),
+    .least_rank(1),
     recipe(Reduce, "tf.SoftmaxCrossEntropyWithLogits", |w, x, _| {
         Some(moved(&[x, w.operand(&w.ty(x), &Domain::Whole(0, 1))?]).times(2))
     })
@@ -72,7 +74,7 @@ pub const RECIPES: &[Recipe] = &[
         let draft = if w.one_in(6) { search(w, x)? } else { folded(w, x)? };
         Some(draft.list("dimensions", &w.some_axes(w.rank(x))))
     })
-    .ranks(1, 5)
+    .least_rank(1)
     .common(),
     recipe(Reduce, "hlo.reduce_window", |w, x, _| {
         let draft = folded(w, x)?;
@@ -80,7 +82,7 @@ pub const RECIPES: &[Recipe] = &[
         let (draft, dilations) = windows(w, x, draft, -1);
         Some(draft.list("base_dilations", &spreads).list("window_dilations", &dilations))
     })
-    .ranks(1, 4)
+    .least_rank(1)
     .common(),
     recipe(Reduce, "hlo.select_and_scatter", |w, x, _| {
         // The source has the shape of a pool over the same windows.
@@ -92,7 +94,7 @@ pub const RECIPES: &[Recipe] = &[
         let add = w.combiner(x, "add")?;
         Some(Draft { operands, ..pool }.region(select).region(add))
     })
-    .ranks(1, 4),
+    .least_rank(1),
     recipe(Reduce, "hlo.sort", |w, x, _| {
         let payload = w.coin().then(|| w.operand(&Type::tensor(&w.shape(x), I32), &Domain::Any)).flatten();
         let operands = [&[x], payload.as_slice()].concat();
@@ -106,7 +108,7 @@ pub const RECIPES: &[Recipe] = &[
                 .results(cells.into_iter().map(ResultType::Element)),
         )
     })
-    .ranks(1, 4),
+    .least_rank(1),
     recipe(Arithmetic, "hlo.map", |w, x, _| {
         let y = w.like(x, &w.shape(x))?;
         let region = w.on_scalars(&[w.scalar_type(x), w.scalar_type(x)], |w, pair| {

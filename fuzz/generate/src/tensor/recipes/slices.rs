@@ -18,14 +18,14 @@ pub const RECIPES: &[Recipe] = &[
         let sizes = ranges.iter().zip(w.shape(x)).map(size).collect_vec();
         Some(moved(&[x, w.ints(&ranges.iter().map(|range| range.start).collect_vec()), w.ints(&sizes)]))
     })
-    .ranks(1, 5)
+    .least_rank(1)
     .common(),
-    recipe(Move, "hlo.slice", slice).ranks(1, 5).common(),
-    recipe(Move, "hlo.real_dynamic_slice", slice).ranks(1, 5),
-    recipe(Move, "tf.StridedSlice tfl.strided_slice", strided_slice).ranks(1, 4).common(),
-    recipe(Move, "tf.Pad tfl.pad", |w, x, _| Some(moved(&[x, w.pairs(&padding(w, x))]))).ranks(1, 5).common(),
+    recipe(Move, "hlo.slice", slice).least_rank(1).common(),
+    recipe(Move, "hlo.real_dynamic_slice", slice).least_rank(1),
+    recipe(Move, "tf.StridedSlice tfl.strided_slice", strided_slice).least_rank(1).common(),
+    recipe(Move, "tf.Pad tfl.pad", |w, x, _| Some(moved(&[x, w.pairs(&padding(w, x))]))).least_rank(1).common(),
     recipe(Move, "tf.PadV2 tfl.padv2", |w, x, _| Some(moved(&[x, w.pairs(&padding(w, x)), w.like(x, &[])?])))
-        .ranks(1, 5),
+        .least_rank(1),
     recipe(Move, "tf.MirrorPad tfl.mirror_pad", |w, x, _| {
         let (mode, edge) = w.pick(&[("REFLECT", 1), ("SYMMETRIC", 0)]);
         let amount = |axis: usize| w.between(0, (w.shape(x)[axis] - edge).min(4)) as i64;
@@ -35,9 +35,9 @@ pub const RECIPES: &[Recipe] = &[
             _ => draft.special("mode", format!("#tfl<mirror_pad_attr {mode}>")),
         })
     })
-    .ranks(1, 4),
-    recipe(Move, "hlo.pad", pad).ranks(1, 5).common(),
-    recipe(Move, "hlo.dynamic_pad", pad).ranks(1, 5),
+    .least_rank(1),
+    recipe(Move, "hlo.pad", pad).least_rank(1).common(),
+    recipe(Move, "hlo.dynamic_pad", pad).least_rank(1),
     recipe(Move, "tf.SpaceToDepth tfl.space_to_depth", |w, x, _| {
         let block = w.pick_any((2..=4).filter(|&block| w.shape(x)[1..3].iter().all(|size| size % block == 0)))?;
         Some(moved(&[x]).int("block_size", block))

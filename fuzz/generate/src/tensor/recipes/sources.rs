@@ -45,7 +45,7 @@ pub const RECIPES: &[Recipe] = &[
         let shape = name.contains("dynamic").then(|| w.ints(&w.shape(x)));
         Some(moved(shape.as_slice()).int("iota_dimension", axis).typed(w.ty(x)))
     })
-    .ranks(1, 5)
+    .least_rank(1)
     .common(),
     recipe(Source, "tf.Range tfl.range", |w, x, _| {
         let start = w.pick(&NOTABLE);
@@ -59,7 +59,7 @@ pub const RECIPES: &[Recipe] = &[
     recipe(Source, "tf.ShapeN", |_, x, _| Some(moved(&[x, x]).with_element(I32).times(2))),
     recipe(Source, "tf.Rank tfl.rank", |_, x, _| Some(moved(&[x]).with_element(I32))),
     recipe(Source, "hlo.get_dimension_size", |w, x, _| Some(moved(&[x]).int("dimension", w.axis(x)).with_element(I32)))
-        .ranks(1, 5),
+        .least_rank(1),
     recipe(Source, "tf.BroadcastArgs tfl.broadcast_args tf.BroadcastGradientArgs", |w, x, name| {
         let shapes =
             [w.shape(x), w.broadcastable(&w.shape(x))].map(|shape| w.integers(w.element(x), &[shape.len()], &shape));
@@ -71,7 +71,7 @@ pub const RECIPES: &[Recipe] = &[
         let operands = [w.i32(axis), w.i32s(&shape), w.i32s(&resized(&shape, axis, w.small_size()))];
         Some(moved(&operands).times(2))
     })
-    .ranks(1, 5),
+    .least_rank(1),
     recipe(Source, "tf.InvertPermutation", |w, x, _| {
         let order = w.shuffled(0..w.shape(x)[0].min(40));
         is_index(w, x).then(|| moved(&[w.integers(w.element(x), &[order.len()], &order)]))

@@ -76,7 +76,7 @@ fn list(w: &mut Writer, x: Value) -> Option<TensorList> {
     let index = |w: &mut Writer| w.operand(&Type::tensor(&[], Element::Int(32)), &Domain::below(rows));
     let count = w.i32(rows);
     let order = w.i32s(&w.shuffled(0..rows));
-    let mut list = match w.below(5) {
+    let mut list = match w.below(7) {
         0..=1 => write(w, "TensorListFromTensor", &[x, shape])?,
         2 => {
             let room = w.i32(rows + 4);
@@ -85,6 +85,15 @@ fn list(w: &mut Writer, x: Value) -> Option<TensorList> {
                 let new = w.operand(&item, &Domain::Any)?;
                 write(w, "TensorListPushBack", &[list, new])
             })?
+        }
+        3 => {
+            let no_limit = w.i32(-1);
+            let empty = write(w, "EmptyTensorList", &[shape, no_limit])?;
+            filled_by_loop(w, empty, &item, rows, |w, list, _, new| write(w, "TensorListPushBack", &[list, new]))?
+        }
+        4 => {
+            let blank = write(w, "TensorListReserve", &[shape, count])?;
+            filled_by_loop(w, blank, &item, rows, |w, list, at, new| write(w, "TensorListSetItem", &[list, at, new]))?
         }
         _ => {
             let blank = write(w, "TensorListReserve", &[shape, count])?;
@@ -106,4 +115,29 @@ fn list(w: &mut Writer, x: Value) -> Option<TensorList> {
         };
     }
     Some(TensorList { list, shape })
+}
+
+/// What a list becomes in a loop of so many rounds, each of which computes an item from the last and stores it.
+fn filled_by_loop(
+    w: &mut Writer,
+    list: Value,
+    item: &Type,
+    rounds: usize,
+    store: impl Fn(&mut Writer, Value, Value, Value) -> Option<Value>,
+) -> Option<Value> {
+    let first = w.operand(item, &Domain::Any)?;
+    let carried = [w.i32(0), list, first];
+    let test = w.closed(&carried, |w, values| {
+        let end = w.i32(rounds);
+        Some(vec![w.word("lt", &[values[0], end])?])
+    })?;
+    let body = w.closed(&carried, |w, values| {
+        let [count, list, last] = *values else { return None };
+        let one = w.i32(1);
+        let new = w.body(last);
+        Some(vec![w.word("add", &[count, one])?, store(w, list, count, new)?, new])
+    })?;
+    let draft = moved(&carried).region(test).region(body).results(carried.map(|it| ResultType::Exact(w.ty(it))));
+    let draft = w.functional(draft, &["cond", "body"]).flag("is_stateless", true);
+    Some(w.commit("tf.While", first, draft)?[1])
 }
