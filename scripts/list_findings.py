@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Writes the tables of docs/findings.md from run folders, which have a finding for each known issue that they met.
 
-The table of a compiler that they have no finding of stays as it is. Each reproducer in Go, LLVM IR or Python is run, to confirm
+The row of an issue that they did not meet stays as it is. Each reproducer in Go, LLVM IR or Python is run, to confirm
 the finding without Lockstep. `go` and `lockstep` must be on the PATH.
 """
 
@@ -169,6 +169,16 @@ def row(issue: Json, folder: Path, finding: Json) -> str:
     return f"| {' | '.join(cells)} |\n"
 
 
+def earlier_row(name: str) -> tuple[str, str] | None:
+    """The compiler in whose table the page has an issue, and its row there."""
+    for compiler, title in COMPILERS.items():
+        table = PAGE.read_text().partition(f"\n## {title}\n")[2].partition("\n## ")[0]
+        for line in table.splitlines(keepends=True):
+            if line.startswith(f"| [{name}]("):
+                return compiler, line
+    return None
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("runs", nargs="+", type=Path)
@@ -181,12 +191,10 @@ def main() -> None:
         if folder := next((it for run in runs if (it := run / "findings" / name).exists()), None):
             finding = json.loads((folder / "finding.json").read_text())
             rows[finding["target"].split("/")[0]] += row(own[0], folder, finding)
-    introduction, _, earlier = PAGE.read_text().partition(MARK)
-    tables = ""
-    for compiler, title in COMPILERS.items():
-        heading = f"\n## {title}\n\n{HEADING}"
-        if text := rows[compiler] or earlier.partition(heading)[2].partition("\n## ")[0]:
-            tables += heading + text
+        elif earlier := earlier_row(name):
+            rows[earlier[0]] += earlier[1]
+    introduction = PAGE.read_text().partition(MARK)[0]
+    tables = "".join(f"\n## {title}\n\n{HEADING}{rows[compiler]}" for compiler, title in COMPILERS.items())
     unmet = [own for name, own in entries.items() if f"| [{name}](" not in tables]
     PAGE.write_text(introduction + MARK + tables + elsewhere(unmet))
 

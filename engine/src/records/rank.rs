@@ -31,7 +31,7 @@ impl Rank {
             let mut types = program.functions.iter().flat_map(|function| &function.types);
             types.all(|ty| is_common(ty, is_tensor_program))
                 && (0..inputs.rows).flat_map(|row| inputs.row(row)).all(|value| is_plain(&value))
-                && program.ops().filter_map(|op| op.as_constant()).all(is_plain)
+                && program.ops().filter_map(|op| op.as_any_constant()).all(is_plain)
         };
         match verdict {
             Verdict::Mismatch if is_ordinary() => Rank::Ordinary,

@@ -4,6 +4,9 @@ use clap::Parser;
 use lockstep_benchmarks::Benchmarks;
 use std::process::ExitCode;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Measures how often the judge flags a legal result, and how often it catches a planted fault. Exits with 1 if there is a
 /// false alarm.
 #[derive(Parser)]

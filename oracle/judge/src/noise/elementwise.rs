@@ -42,11 +42,11 @@ impl NoiseDomain {
         let of_operands = [0, 1].map(of_operand);
         let passed_on = self.cancellations.of(&ranges_of(operands[0]).low);
         let mut cancelled = Cancelled::default();
-        // A compiler may compute a value anew for each use, and then it does not cancel itself.
         if let ([x, y], Role::Difference | Role::Quotient) = (operands, call.op.role)
             && Arc::ptr_eq(&ranges_of(x).low, &ranges_of(y).low)
             && !call.contract.isolates_ops
         {
+            // A compiler may compute a value anew for each use, and then it does not cancel itself.
             marks.iter_mut().filter(|mark| **mark == Mark::Rounded).for_each(|mark| *mark = Mark::Lost);
         }
         let operands = &operands.iter().map(|it| (&*ranges_of(it).low, it.ty.element())).collect_vec();
@@ -179,6 +179,11 @@ impl<'a> Model<'a> {
             };
             if size > disturber.greatest && !op.role.is_sum() {
                 // Its terms overflow if it is multiplied out.
+                mark.raise(Mark::Lost);
+                continue;
+            }
+            if op.role == Role::Quotient && of_y * self.relative > y.abs() / 4.0 {
+                // The terms of the divisor may cancel to nothing.
                 mark.raise(Mark::Lost);
                 continue;
             }

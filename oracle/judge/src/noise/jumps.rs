@@ -6,6 +6,7 @@ use crate::ranges::Mark;
 use lockstep_interp::domain::KernelCall;
 use lockstep_interp::elementwise::{Monotone, NanHandling, Role, format};
 use lockstep_interp::{Liberty, Rewrite};
+use lockstep_ir::syntax::FLOAT_PREDICATES;
 use lockstep_ir::{Element, Float, Words};
 
 /// Marks the elements on which a liberty may make the op's result jump.
@@ -17,7 +18,11 @@ pub(super) fn mark_jumps(call: &KernelCall, operands: &[(&Words, Element)], mark
         let format = format(call.result);
         for (at, mark) in marks.iter_mut().enumerate().filter(|(_, mark)| **mark == Mark::Rounded) {
             let [x, y] = [dividends, divisors].map(|words| format.decode(words.get(at)).abs());
-            mark.raise(if 2.0 * ROUNDING * format.unit_roundoff() * x > y { Mark::Lost } else { Mark::Rounded });
+            mark.raise(if 2.0 * ROUNDING * format.unit_roundoff() * x > y || x == y {
+                Mark::Lost
+            } else {
+                Mark::Rounded
+            });
         }
     }
     let mut lose_rounded = |jumps: &dyn Fn(usize) -> bool| {
@@ -29,10 +34,21 @@ pub(super) fn mark_jumps(call: &KernelCall, operands: &[(&Words, Element)], mark
         [(_, Element::Int(_) | Element::UInt(_))] if op.nan_handling == NanHandling::Reinterprets => {
             lose_rounded(&|_| call.result.is_float());
         }
-        // One use of a number may read it unrounded, and then it differs from itself.
-        [(xs, Element::Float(own)), (ys, _)] if call.result == Element::BOOL && own.width() < 32 => {
-            let may_differ = (0..2).any(|at| call.may(Rewrite::UNROUNDED, at));
-            lose_rounded(&|at| may_differ && xs.get(at) == ys.get(at));
+        [(xs, Element::Float(own)), (ys, _)] if call.result == Element::BOOL => {
+            // One use of a number may read it unrounded, and then it differs from itself.
+            let may_differ = own.width() < 32 && (0..2).any(|at| call.may(Rewrite::UNROUNDED, at));
+            // Two numbers that are nearly equal may be equal, which disturbed ones seldom are.
+            let predicate = call.attributes.int("predicate").map_or("", |at| FLOAT_PREDICATES[at as usize]);
+            let is_equality = predicate.ends_with("eq") || predicate.ends_with("ne");
+            let is_near = |[x, y]: [f64; 2]| (x - y).abs() < ROUNDING * own.unit_roundoff() * x.abs();
+            lose_rounded(&|at| match [xs.get(at), ys.get(at)] {
+                [x, y] if x == y => may_differ,
+                both => is_equality && is_near(both.map(|bits| own.decode(bits))),
+            });
+        }
+        // A zero that stands for a tiny number may have either sign, and that is half a turn.
+        [(ys, Element::Float(own)), (xs, _)] if op.name == "math.atan2" => {
+            lose_rounded(&|at| own.decode(ys.get(at)) == 0.0 && own.decode(xs.get(at)) <= 0.0);
         }
         // A rounding of the angle may pass a pole, or many waves.
         [(xs, Element::Float(own))] if op.monotone == Monotone::WithinQuadrant => {

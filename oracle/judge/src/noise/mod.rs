@@ -35,6 +35,9 @@ const OF_LIMIT: f64 = 1.5;
 /// The runs that lean. Results that are plainly within the spread do not get to them.
 const LEANING: std::ops::Range<usize> = 4..12;
 
+/// Those of them that do nothing else, so that even the greatest of many equal results leans.
+const ONLY_LEANING: std::ops::Range<usize> = 10..12;
+
 /// The run that disturbs nothing. It marks what is lost on the reference's own course, which others may all miss.
 const STILL: usize = 12;
 
@@ -120,11 +123,15 @@ impl NoiseDomain {
             unit,
             underflow: narrow.min_normal() * if self.contract.flushes(narrow) { 2.0 } else { ROUNDING * unit },
             greatest: narrow.max_finite(),
-            least: if self.contract.flushes(narrow) { narrow.min_normal() } else { 0.0 },
+            least: if self.contract.flushes(narrow) && self.run != STILL { narrow.min_normal() } else { 0.0 },
             frees_zero_sign: self.contract.allows(Liberty::ZeroSign),
             keeps_zeros: self.run % 3 == 2,
             lean: self.lean.into(),
-            amplitude: if self.run == STILL { 0.0 } else { 1.0 / f64::from(i32::MAX) },
+            amplitude: if self.run == STILL || ONLY_LEANING.contains(&self.run) {
+                0.0
+            } else {
+                1.0 / f64::from(i32::MAX)
+            },
         }
     }
 
@@ -208,6 +215,7 @@ impl Domain for NoiseDomain {
             Slack::Anything(reason) => ranges.marked(Mark::of_anything(reason)),
             Slack::Settled | Slack::Nan => ranges.clone(),
             Slack::Flushed if !has_subnormal(&ranges.low, element) => ranges.clone(),
+            Slack::OrderedAsZero if has_subnormal(&ranges.low, element) => ranges.marked(Mark::Lost),
             Slack::Flushed | Slack::EitherZero | Slack::OrderedAsZero => by_ulps(0),
             Slack::Estimated { ulps } => by_ulps(if element.width() < 32 { ulps.min(1) } else { ulps }),
             Slack::Reordered => by_ulps(1),

@@ -3,10 +3,12 @@
 //! The `n` roundings of a sum add up to about `sqrt(n)` of one while they are unrelated. They are not when terms repeat, or
 //! are too small to count, and the error then grows with `n`. Each limit has a part for both.
 
+use super::cancellation::Cancelled;
 use super::{Disturber, NoiseDomain, ROUNDING};
 use crate::exactness::quantum;
 use crate::ranges::{Mark, Ranges};
 use itertools::Itertools;
+use lockstep_interp::Liberty;
 use lockstep_interp::domain::{Groups, Products};
 use lockstep_ir::{Float, Words};
 
@@ -25,7 +27,9 @@ struct Total {
     value: f64,
     /// The most that a partial result can be.
     magnitude: f64,
-    /// The least, for a product.
+    /// The usual size of a partial result of a sum.
+    terms: f64,
+    /// The least that one can be, for a product.
     least: f64,
     roundings: f64,
     /// A power of two that divides every term.
@@ -34,24 +38,41 @@ struct Total {
 }
 
 impl Total {
-    const EMPTY: Total =
-        Total { value: 0.0, magnitude: 0.0, least: 1.0, roundings: -1.0, quantum: f64::INFINITY, mark: Mark::Exact };
+    const EMPTY: Total = Total {
+        value: 0.0,
+        magnitude: 0.0,
+        terms: 0.0,
+        least: 1.0,
+        roundings: -1.0,
+        quantum: f64::INFINITY,
+        mark: Mark::Exact,
+    };
 }
 
-impl Disturber {
+impl NoiseDomain {
     /// Moves each total by up to its limit, in unit roundoffs.
-    fn disturb(mut self, totals: impl Iterator<Item = (Total, f64)>) -> Ranges {
-        let greatest = self.greatest / 2.0;
-        let disturbed = totals.map(|(total, limit)| match total.magnitude < greatest && limit.is_finite() {
-            true if limit == 0.0 => (self.moved(total.value, 0.0) as u64, total.mark),
-            true => {
-                let limit = limit * self.unit + total.roundings * self.underflow;
-                (self.moved(total.value, limit) as u64, total.mark.max(Mark::Rounded))
+    fn disturb_totals(&self, format: Float, totals: impl Iterator<Item = (Total, f64)>) -> Ranges {
+        let mut disturber = self.disturber(format);
+        let Disturber { greatest, unit, underflow, .. } = disturber;
+        let regroups = self.contract.allows(Liberty::Reassociation);
+        let mut cancelled = Cancelled::default();
+        let disturbed = totals.enumerate().map(|(at, (total, limit))| {
+            match total.magnitude < greatest / 2.0 && limit.is_finite() {
+                true if limit == 0.0 => (disturber.moved(total.value, 0.0) as u64, total.mark),
+                true => {
+                    if regroups {
+                        cancelled.note(at, total.terms, total.value);
+                    }
+                    let limit = limit * unit + total.roundings * underflow;
+                    (disturber.moved(total.value, limit) as u64, total.mark.max(Mark::Rounded))
+                }
+                false => (0, total.mark.max(Mark::Lost)),
             }
-            false => (0, total.mark.max(Mark::Lost)),
         });
         let (words, marks) = disturbed.unzip();
-        Ranges::points(Words::Narrow(words), marks)
+        let result = Ranges::points(Words::Narrow(words), marks);
+        self.cancellations.insert(&result.low, cancelled.into());
+        result
     }
 }
 
@@ -78,9 +99,12 @@ impl NoiseDomain {
         let limited = |sum: Total| {
             let is_count = sum.mark == Mark::Exact && sum.quantum >= 1.0 && sum.value.abs() == sum.magnitude;
             let is_exact = is_count && sum.magnitude * format.unit_roundoff() < 0.5;
-            (sum, if is_exact { 0.0 } else { sum.magnitude * of_roundings(sum.roundings.max(0.0)) })
+            (
+                Total { terms: sum.magnitude / 2.0, ..sum },
+                if is_exact { 0.0 } else { sum.magnitude * of_roundings(sum.roundings.max(0.0)) },
+            )
         };
-        self.disturber(format).disturb(groups.fold(Total::EMPTY, add).map(limited))
+        self.disturb_totals(format, groups.fold(Total::EMPTY, add).map(limited))
     }
 
     pub(super) fn products(&self, factors: &Ranges, format: Float, groups: &Groups) -> Ranges {
@@ -100,7 +124,7 @@ impl NoiseDomain {
             false => (product, f64::INFINITY),
         };
         let one = Total { value: 1.0, magnitude: 1.0, ..Total::EMPTY };
-        self.disturber(format).disturb(groups.fold(one, multiply).map(limited))
+        self.disturb_totals(format, groups.fold(one, multiply).map(limited))
     }
 
     /// Products mostly have unrelated signs, so partial sums are about as large as the root of the sum of their squares.
@@ -125,12 +149,13 @@ impl NoiseDomain {
             let total = Total {
                 value,
                 magnitude: (roundings * squares).sqrt(),
+                terms: squares.sqrt() / 2.0,
                 roundings,
                 mark: Mark::Rounded,
                 ..Total::EMPTY
             };
             (total, unrelated + value.abs() * (BIASED * alike + STAGNANT * roundings))
         };
-        self.disturber(format).disturb(sums.enumerate().map(limited))
+        self.disturb_totals(format, sums.enumerate().map(limited))
     }
 }

@@ -77,6 +77,8 @@ impl Application<'_> {
             Role::Power if self.may_be_rewritten() => is_special(bits),
             // Nor is a root of 1 listed.
             _ if operands.len() == 1 && [Some(bits), operands[0].single()].into_iter().all(is_unit) => false,
+            // A result may be the first operand only by rounding, as in `atan2(x, 1)`.
+            role if role != Role::Power && operands[1..].iter().any(|set| is_unit(set.single())) => is_special(bits),
             _ => is_special(bits) || operands[0].single() == Some(bits),
         };
         has_special_operand && result.single().is_some_and(is_special_result)

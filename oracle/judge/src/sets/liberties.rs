@@ -131,9 +131,11 @@ impl Application<'_> {
 
     fn flushed(&self, set: Allowed, format: Float) -> Allowed {
         let zero = |value: f64| Allowed::exactly(format.encode(0.0_f64.copysign(value)));
-        self.subnormals(&set, format)
-            .into_iter()
-            .fold(set, |set, value| Allowed { terms: None, ..set.union(zero(value), format, Flushing) })
+        self.subnormals(&set, format).into_iter().fold(set, |mut set, value| {
+            // The terms of a sum allow for a flush already.
+            let terms = set.terms.take().filter(|terms| terms.additions > 0.0);
+            Allowed { terms, ..set.union(zero(value), format, Flushing) }
+        })
     }
 
     /// What other formulas for a binary op give.
@@ -213,6 +215,10 @@ impl Application<'_> {
             Role::Quotient => {
                 // A reciprocal may be out of range where the quotient is not.
                 let inverse = if is_ordinary(y, format) { reciprocal().past_overflow(format) } else { reciprocal() };
+                if is_ordinary(y, format) && inverse.ends(format).is_none() {
+                    // In a format without infinity it is then NaN, which says nothing of the quotient itself.
+                    return result;
+                }
                 of(x).times(of(&inverse).inverting(&of(y)).rounded_before(), format)
             }
             _ => return result,
@@ -229,7 +235,8 @@ impl Application<'_> {
         if self.may_any(Rewrite::REGROUPING) && [x, y].iter().any(has_terms) {
             // `a * c + b * c` may become `(a + b) * c`, whose sum can overflow though no product does.
             let is_huge = |set: &Allowed| {
-                set.terms.as_ref().is_some_and(|it| it.roundings > 0.0 && it.extremes.high > format.max_finite() / 2.0)
+                let products = set.terms.as_ref().filter(|it| it.roundings > 0.0 || it.magnitude() == 0.0);
+                products.is_some_and(|it| it.extremes.high > format.max_finite() / 2.0)
             };
             let may_leave_range = match is_sum {
                 true => contract.factors && is_huge(x) && is_huge(y),

@@ -164,6 +164,11 @@ impl Terms {
         let [ours, theirs] = [self.range, other.range];
         let corners = [ours.low * theirs.low, ours.low * theirs.high, ours.high * theirs.low, ours.high * theirs.high];
         let is_zero = self.magnitude() == 0.0 || other.magnitude() == 0.0;
+        let products = (self.additions + 1.0) * (other.additions + 1.0);
+        // What may have been flushed is no longer known exactly, however large the next factor makes it.
+        let quantum = |x: &Terms| if x.underflows > 0.0 && x.quantum < format.min_normal() { 0.0 } else { x.quantum };
+        // A sum may stay one factor.
+        let greatest = |x: &Terms| x.extremes.high.max(x.range.high).max(-x.range.low);
         let finite = Terms {
             range: Interval {
                 low: corners.into_iter().fold(f64::INFINITY, f64::min),
@@ -175,12 +180,14 @@ impl Terms {
             },
             extremes: Interval {
                 low: self.extremes.low * other.extremes.low,
-                high: self.extremes.high * other.extremes.high,
+                high: greatest(&self) * greatest(&other),
             },
-            additions: (self.additions + 1.0) * (other.additions + 1.0) - 1.0,
+            additions: products - 1.0,
             roundings: if is_zero { 0.0 } else { self.roundings + other.roundings + 1.0 },
-            quantum: if is_zero { f64::INFINITY } else { self.quantum * other.quantum },
-            underflows: self.underflows * other.magnitude() + other.underflows * self.magnitude() + f64::from(!is_zero),
+            quantum: if is_zero { f64::INFINITY } else { quantum(&self) * quantum(&other) },
+            underflows: self.underflows * other.magnitude()
+                + other.underflows * self.magnitude()
+                + if is_zero { 0.0 } else { products },
             has_zero: self.has_zero || other.has_zero,
             liberties: self.liberties | other.liberties,
             ..Terms::NONE

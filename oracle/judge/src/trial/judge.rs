@@ -176,11 +176,13 @@ impl Trial {
         ours != theirs
     }
 
-    /// Scratch space, which may hold anything and has no declared shape, may have any shape too.
+    /// Scratch space, which may hold anything, may be empty. If it has no declared shape, it may have any.
     fn has_wrong_types(&self, row: usize, actual: &Results) -> bool {
         let is_scratch = |result: usize| {
             let is_open = |sets: &Vec<Allowed>| sets.iter().all(|set| set.set == Set::Any);
-            matches!(self.program.entry().results.get(result), Some(Type::Dynamic(_)))
+            let is_empty = actual.values.columns.get(result).is_some_and(|column| column.ty.count() == 0);
+            let declared = self.program.entry().results.get(result);
+            declared.is_some_and(|ty| is_empty || matches!(ty, Type::Dynamic(_)))
                 && matches!(&*self.allowed(row), AllowedRow::Values(results) if is_open(&results[result]))
         };
         let count = self.expected.values.columns.len().max(actual.values.columns.len());

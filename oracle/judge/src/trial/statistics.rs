@@ -30,6 +30,9 @@ const GROSSLY_MANY: usize = 256;
 /// times its own, or what is usual for its size.
 const POOLED: f64 = 64.0;
 
+/// A radius of this many times an element's size, and the usual one, says nothing.
+const WILD: f64 = 16.0;
+
 /// An input within this factor of the least normal number is easily flushed.
 const NEAR_FLUSHING: f64 = 256.0;
 
@@ -61,6 +64,10 @@ impl Fit {
         let radii = |at: usize| match Spread::of(ranges, at, ty) {
             // Another order may overflow, which the runs do not imitate.
             Some(_) if size(numbers(ty, ours(at))) > huge && size(numbers(ty, theirs(at))).is_infinite() => None,
+            // Nor do they imitate an underflow on the way, for which the contract may have left the element open.
+            Some(_) if grades[at] == Grade::SeemsOpen && !size(numbers(ty, theirs(at))).is_normal() => None,
+            // Such a spread comes of a pole, and the next run may be any distance further out.
+            Some(_) if radius(at) > WILD * size(numbers(ty, ours(at))).max(pair.scale).max(1.0) => None,
             Some(spreads) => {
                 let least = usual * (POOLED * size(numbers(ty, ours(at))) / pair.scale).min(1.0);
                 // The error of a complex number may point any way.

@@ -1,7 +1,7 @@
 //! Legal results that are easy to overlook. The soundness benchmark found each.
 
 use crate::allowed::{f32s, judge};
-use lockstep_interp::contract::{STABLEHLO, TENSORFLOW};
+use lockstep_interp::contract::{LITERT, STABLEHLO, TENSORFLOW};
 use lockstep_interp::{Contract, Liberty};
 
 /// Asserts that of two claims only the second is a finding.
@@ -92,4 +92,66 @@ fn a_value_that_is_computed_twice_need_not_cancel_itself() {
     let [x, y, z, legal, wrong] =
         ["-3.0", "1.6264666", "1.38457098", "2.0e-7", "1.0e-4"].map(|it| format!("dense<{it}> : tensor<32xf32>"));
     assert_tells_apart(&STABLEHLO, &[&x, &y, &z], body, [&legal, &wrong]);
+}
+
+#[test]
+fn a_flushed_product_stays_zero_however_large_the_next_factor_is() {
+    let [x, y, z, legal, wrong] = ["0.015625", "4.7019774e-38", "1.0e38", "0.0", "9.0"]
+        .map(|number| format!("dense<{number}> : tensor<1x1xf32>"));
+    let body = r#"%p = "tf.MatMul"(%0, %1) : (!t, !t) -> !t  %r = "tf.MatMul"(%p, %2) : (!t, !t) -> !t"#;
+    assert_tells_apart(&TENSORFLOW, &[&x, &y, &z], body, [&legal, &wrong]);
+}
+
+#[test]
+fn a_reciprocal_that_f8_lacks_does_not_make_a_quotient_nan() {
+    let [x, y, legal, wrong] =
+        ["0.0", "0.001953125", "0.0", "1.0"].map(|number| format!("dense<{number}> : tensor<1x1xf8E4M3FN>"));
+    let body = "%q = stablehlo.divide %0, %1 : !t  %r = stablehlo.dot %q, %1 : (!t, !t) -> !t";
+    assert_tells_apart(&STABLEHLO, &[&x, &y], body, [&legal, &wrong]);
+}
+
+#[test]
+fn the_length_of_f16_does_not_overflow() {
+    let [x, legal, wrong] = ["672.0", "1.0", "0.0"].map(|number| format!("dense<{number}> : tensor<1x1xf16>"));
+    let body = r#"%r = "tfl.l2_normalization"(%0) {fused_activation_function = "NONE"} : (!t) -> !t"#;
+    assert_tells_apart(&LITERT, &[&x], body, [&legal, &wrong]);
+}
+
+#[test]
+fn a_tiny_complex_number_times_zero_is_zero() {
+    let [x, legal, wrong] =
+        ["(1.0e-20, 0.0)", "(0.0, 0.0)", "(1.0, 0.0)"].map(|number| format!("dense<{number}> : tensor<complex<f32>>"));
+    assert_tells_apart(&STABLEHLO, &[&x, &legal], "%r = stablehlo.multiply %0, %1 : !t", [&legal, &wrong]);
+}
+
+#[test]
+fn the_greatest_of_many_equal_results_may_be_low() {
+    let body = "%a = stablehlo.atan2 %0, %0 : tensor<90xf64>  %n = stablehlo.negate %a : tensor<90xf64>
+                %r, %i = chlo.top_k(%n, k = 9) : tensor<90xf64> -> (!t, tensor<9xi32>)";
+    let [legal, wrong] = ["2.356194490192337", "2.3561944901922"].map(|it| format!("dense<{it}> : tensor<9xf64>"));
+    assert_tells_apart(&STABLEHLO, &["dense<-18.0> : tensor<90xf64>"], body, [&legal, &wrong]);
+}
+
+#[test]
+fn a_chain_of_f16_quotients_may_underflow_on_the_way() {
+    let [x, y, legal, wrong] = ["108.0", "16.0", "0.0", "0.5"].map(|number| format!("dense<{number}> : tensor<1xf16>"));
+    let divide = |[x, r]: [&str; 2]| format!("%{r} = \"tf.RealDiv\"(%{x}, %1) : (!t, !t) -> !t\n");
+    let body = [["0", "a"], ["a", "b"], ["b", "c"], ["c", "r"]].map(divide).concat();
+    assert_tells_apart(&TENSORFLOW, &[&x, &y], &body, [&legal, &wrong]);
+}
+
+#[test]
+fn an_angle_that_rounds_to_its_tangent_still_has_a_budget() {
+    let [y, x, legal, wrong] = f32s(["0.0003173922", "1.0", "0.00031739217", "0.0003174"]);
+    assert_tells_apart(&STABLEHLO, &[&y, &x], "%r = stablehlo.atan2 %0, %1 : !t", [&legal, &wrong]);
+}
+
+#[test]
+fn a_sum_that_stays_one_factor_may_overflow_in_another_order() {
+    let body = "%s = stablehlo.add %0, %0 : !t  %p = stablehlo.multiply %s, %1 : !t  %r = stablehlo.multiply %p, %2 : !t";
+    let is_wrong = |huge| {
+        let [x, y, z, infinity] = f32s(["1.0", "0.25", huge, "0x7F800000"]);
+        judge(&STABLEHLO, &[&x, &y, &z], body, &infinity).verdict.is_finding()
+    };
+    assert_eq!(["3.0e38", "1.0e38"].map(is_wrong), [false, true]);
 }

@@ -18,6 +18,9 @@ use shapes::{Crop, Focus};
 /// The most sizes, axes or amounts that an op takes in one operand.
 const MAX_SHAPE_ELEMENTS: usize = 10;
 
+/// A program of more ops than this is long.
+const LONG: usize = 16;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
     #[default]
@@ -112,10 +115,23 @@ impl Stage {
             Stage::OpsAgain if program.size() <= 1 => {}
             Stage::Ops | Stage::OpsAgain => {
                 edits.extend(wrong.filter(|_| entry.results.len() > 1).map(Edit::Observe));
+                // Trying each op of a long program alone would take as many compilations, so it is first cut in parts.
+                if let [.., (last, _)] = computed[..]
+                    && computed.len() > LONG
+                {
+                    let quarter = computed.len() / 4;
+                    edits.extend(
+                        (1..4).filter_map(|at| computed[at * quarter].1.results.first().copied().map(Edit::Observe)),
+                    );
+                    edits.extend([4, quarter, 2 * quarter].map(|depth| Edit::Isolate { statement: last, depth }));
+                }
                 let alone =
                     |depth| computed.iter().rev().map(move |&(statement, _)| Edit::Isolate { statement, depth });
                 edits.extend([1, 2, 3].into_iter().flat_map(alone));
-                edits.extend(computed.iter().flat_map(|(_, op)| &op.results).map(|&value| Edit::Observe(value)));
+                // What nothing reads may be scratch space, whose shape is the kernel's choice.
+                let uses = entry.use_counts();
+                let read = computed.iter().flat_map(|(_, op)| &op.results).filter(|value| uses[value.index()] > 0);
+                edits.extend(read.map(|&value| Edit::Observe(value)));
                 for (place, op) in places(program) {
                     edits.extend(
                         (0..op.regions.len().max(op.symbols().len())).map(|region| Edit::Inline { place, region }),

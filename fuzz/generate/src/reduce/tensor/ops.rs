@@ -34,10 +34,13 @@ impl Editor<'_> {
 
     pub fn keep_around(&mut self, root: usize, depth: usize) -> Option<()> {
         let observed = self.observed;
+        let dialect = dialect(&self.program);
+        let uses = self.entry().use_counts();
         let mut ops = std::mem::take(&mut self.entry().body.ops);
         ops.truncate(root + 1);
-        // Some results are scratch space, which only shows when nothing reads it.
-        let results = ops[root].results.iter().copied().filter(|value| observed[value.index()].is_some()).collect_vec();
+        // What nothing reads may be scratch space, whose shape is the kernel's choice.
+        let is_shown = |value: &Value| uses[value.index()] > 0 && observed[value.index()].is_some();
+        let results = ops[root].results.iter().copied().filter(is_shown).collect_vec();
         let mut distance: FxHashMap<Value, usize> = results.iter().map(|&result| (result, 0)).collect();
         let mut kept = Vec::new();
         let mut missing = Vec::new();
@@ -51,6 +54,11 @@ impl Editor<'_> {
             } else {
                 missing.extend(wanted);
             }
+        }
+        // A program without inputs is there for the compiler to fold, so it gets none.
+        if let Some(dialect) = dialect.filter(|_| self.entry().body.arguments.is_empty()) {
+            let constant = |value: Value| Some(dialect.constant(value, observed[value.index()].as_ref()?));
+            kept.splice(..0, missing.drain(..).filter_map(constant));
         }
         (!results.is_empty()).then(|| self.entry().body.ops = kept)?;
         self.return_only(&results);

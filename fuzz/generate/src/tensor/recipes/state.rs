@@ -87,8 +87,8 @@ fn list(w: &mut Writer, x: Value) -> Option<TensorList> {
             })?
         }
         3 => {
-            let no_limit = w.i32(-1);
-            let empty = write(w, "EmptyTensorList", &[shape, no_limit])?;
+            let limit = w.i32(w.pick(&[-1, rows as i64]));
+            let empty = write(w, "EmptyTensorList", &[shape, limit])?;
             filled_by_loop(w, empty, &item, rows, |w, list, _, new| write(w, "TensorListPushBack", &[list, new]))?
         }
         4 => {

@@ -7,6 +7,7 @@ use crate::dialects::{Call, TensorOp, broadcasting, op, pointwise, structure};
 use crate::domain::Slack;
 use crate::machine::Slot;
 use crate::tensor::{Fold, Goal, Result, Tensor};
+use lockstep_ir::{Element, Float};
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI};
 
 pub const OPS: &[TensorOp] = &[
@@ -51,8 +52,11 @@ pub const OPS: &[TensorOp] = &[
         .integer(|c| mean(c, &axes(c)?)),
     op("tfl.softmax", "R -> R", |c| softmax(&c.x(0)?.mul(c.real_or("beta", 1.0))?)),
     op("tfl.l2_normalization", "R -> R", |c| {
-        let length = c.x(0)?.square()?.reduce(Fold::Add, &[c.x(0)?.axis(-1)?], true)?.sqrt()?;
-        activate(c, &c.x(0)?.div(length.max(1e-6)?)?)
+        let x = c.x(0)?;
+        // A kernel sums the squares of narrow floats in `f32`, where they do not overflow.
+        let wide = if x.element().width() < 32 { x.convert(Element::Float(Float::F32))? } else { x.clone() };
+        let length = wide.square()?.reduce(Fold::Add, &[x.axis(-1)?], true)?.sqrt()?;
+        activate(c, &wide.div(length.max(1e-6)?)?.convert(x.element())?)
     }),
     op("tfl.local_response_normalization", "R -> R", |c| response_normalized(c, c.int("radius")?)).formula(),
     op("tfl.fake_quant", "R -> R", fake_quantize),
