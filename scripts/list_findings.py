@@ -1,20 +1,18 @@
 #!/usr/bin/env python3
 """Writes the tables of docs/findings.md from run folders, which have a finding for each known issue that they met.
 
-The row of an issue that they did not meet stays as it is. Each reproducer in Go, LLVM IR or Python is run, to confirm
-the finding without Lockstep. `go` and `lockstep` must be on the PATH.
+The row of an issue that they did not meet stays as it is, until the issue gets a `fixed_in`. Each reproducer in Go, LLVM IR or
+Python is run. `lockstep` must be on the PATH, and so must the `go`, `opt` and `llc` that the runs tested.
 """
 
 import argparse
-import functools
 import json
-import os
 import re
-import shlex
-import subprocess
 import tomllib
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+
+from reproducers import Json, confirm
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGE, MARK = ROOT / "docs/findings.md", "<!-- scripts/list_findings.py writes the rest. -->\n"
@@ -28,11 +26,30 @@ COMPILERS = {
     "xla": "XLA",
     "iree": "IREE",
 }
-HEADING = (
-    "| Defect | Versions | Targets | Program | Input | Got | Want | Reproducer | Upstream |\n" + "|---" * 9 + "|\n"
-)
+RANKS = {
+    "ordinary": "Wrong on ordinary inputs",
+    "crash": "Crashes, hangs and refusals",
+    "special": "Wrong only on special values or rare types",
+    "accuracy": "Accuracy",
+}
+COLUMNS = ["Defect", "Compiler", "Targets", "Program", "Input", "Got", "Want", "Reproducer", "Upstream"]
 
-Json = dict[str, Any]
+
+@dataclass
+class Row:
+    rank: str
+    cells: list[str]
+
+    def is_of(self, title: str) -> bool:
+        return self.cells[1].split()[0] == title
+
+    def is_confirmed_and_unreported(self) -> bool:
+        return self.cells[-2].startswith("fails") and self.cells[-1] == "no report found"
+
+
+def table(columns: list[str], rows: list[list[str]]) -> str:
+    head, *lines = (f"| {' | '.join(cells)} |\n" for cells in [columns, *rows])
+    return head + "|---" * len(columns) + "|\n" + "".join(lines)
 
 
 def code(text: str, width: int) -> str:
@@ -63,140 +80,85 @@ def one_line(finding: Json) -> str:
     return " ".join(op.partition(".")[2] for op in finding["cause"] if "." in op)
 
 
-def shows(finding: Json, status: int, output: str) -> bool:
-    """Whether a reproducer failed in the finding's own way, and not for lack of a package or by an error of its own."""
-    if finding["verdict"] == "crash":
-        return status < 0 or status > 128 or re.search("internal compiler error|Error code: -", output) is not None
-    if finding["verdict"] == "rejected":
-        words = re.findall(r"[A-Za-z_]{4,}", finding["message"].splitlines()[0].split(": ", 2)[-1])
-        return status != 0 and sum(word in output for word in words) >= 0.75 * len(words)
-    # Where they trap, LiteRT raises an error and Go panics.
-    sign = "Error|^panic: " if finding["actual"][0]["type"] == "trap" else "^WRONG"
-    return status != 0 and re.search(f"{sign}|^(AssertionError: )?got .* want ", output, re.MULTILINE) is not None
-
-
-@functools.cache
-def environment(compiler: str) -> Path:
-    return Path(
-        subprocess.run(["lockstep", "setup", compiler], capture_output=True, text=True, check=True).stdout.strip()
-    )
-
-
-def variables(compiler: str, script: str) -> dict[str, str]:
-    """Makes `python3` one that has what a script imports. A script for LiteRT may need TensorFlow too."""
-    home = environment("tf" if "import tensorflow" in script else compiler)
-    packages = next(environment(compiler).glob("lib/*/site-packages"))
-    offline = {"TPU_SKIP_MDS_QUERY": "1", "NO_GCE_CHECK": "true"}
-    return offline | {"PATH": f"{home}/bin:{os.environ['PATH']}", "PYTHONPATH": str(packages)}
-
-
-def confirm_with_llvm(folder: Path, finding: Json) -> str:
-    """Its last command exits with 1 on a wrong result, so those before it must succeed."""
-    home = environment("llvm")
-    linkers = ":".join(map(str, home.glob("../../lld/*/bin")))
-    own = os.environ | {"PATH": f"{home}/bin:{linkers}:{os.environ['PATH']}"}
-    steps = finding["reproducer"]["command"].split(" && ")
-    for step in steps:
-        command = ["timeout", "20", *shlex.split(step)]
-        status = subprocess.run(command, cwd=folder, env=own, capture_output=True, check=False).returncode
-        if status != 0:
-            break
-    is_wrong = finding["verdict"] in ("mismatch", "inaccurate")
-    if not (status == 1 and step == steps[-1] if is_wrong else status != 0):
-        return "does not show it"
-    return "fails under qemu" if "qemu" in step else "fails"
-
-
-def confirm(folder: Path, finding: Json) -> str:
-    reproducer = finding.get("reproducer") or {}
-    if reproducer.get("file_name") == "case.ll":
-        return confirm_with_llvm(folder, finding)
-    is_native_script = reproducer.get("file_name") == "reproduce.py" and "/aarch64" not in finding["target"]
-    if not is_native_script and reproducer.get("file_name") != "main.go":
-        return "not run"
-    own = variables(finding["target"].split("/")[0], reproducer["text"]) if is_native_script else {}
-    command = ["sh", "-c", reproducer["command"]]
-    run = subprocess.run(command, cwd=folder, env=os.environ | own, capture_output=True, text=True, check=False)
-    if not shows(finding, run.returncode, run.stdout + run.stderr):
-        return "does not show it"
-    return "fails under qemu" if "qemu" in reproducer["command"] else "fails"
-
-
 def case_link(issue: Json, compiler: str) -> str:
     """A defect that compilers share may have its case with only one of them."""
     owners = [case.parent.name for case in sorted(ROOT.glob(f"corpora/*/{issue['id']}.mlir"))]
     return f"[{issue['id']}](../corpora/{compiler if compiler in owners else owners[0]}/{issue['id']}.mlir)"
 
 
-def without_link(name: str) -> str:
-    """Only the page knows whether anyone has searched, so a new row says that nobody has."""
-    rows = (line for line in PAGE.read_text().splitlines() if line.startswith(f"| [{name}]("))
+def upstream(issue: Json) -> str:
+    if link := issue.get("link"):
+        return f"[{link.rpartition('/')[2].partition('#')[0]}]({link})"
+    # Only the page knows whether anyone has searched, so a new row says that nobody has.
+    rows = (line for line in PAGE.read_text().splitlines() if line.startswith(f"| [{issue['id']}]("))
     return "no report found" if next(rows, "").endswith("| no report found |") else "not searched"
 
 
-def upstream_link(issue: Json) -> str:
-    link = issue.get("link")
-    return f"[{link.rpartition('/')[2].partition('#')[0]}]({link})" if link else without_link(issue["id"])
+def fresh_row(issue: Json, folder: Path) -> Row:
+    finding = json.loads((folder / "finding.json").read_text())
 
-
-def elsewhere(entries: list[list[Json]]) -> str:
-    """The table of the issues that no run met, from the entries of each."""
-    text = "\n## On other releases and processors\n\n| Defect | Fixed in | Upstream |\n|---|---|---|\n"
-    for own in entries:
-        fixes = dict.fromkeys(f"{COMPILERS[it['compiler']]} {it['fixed_in']}" for it in own if "fixed_in" in it)
-        text += f"| {case_link(own[0], own[0]['compiler'])} | {', '.join(fixes)} | {upstream_link(own[0])} |\n"
-    return text
-
-
-def row(issue: Json, folder: Path, finding: Json) -> str:
     def shown(field: str) -> str:
         return code(", ".join(value["value"] for value in finding.get(field, [])), 40)
 
     compiler = finding["target"].split("/")[0]
-    version = finding["compiler_version"].split()[0]
-    targets = ", ".join(dict.fromkeys(target.split("/")[1 + (compiler == "tf")] for target in finding["failing"]))
+    since = f"{issue['since']} to " if "since" in issue else ""
     cells = [
         case_link(issue, compiler),
-        f"{issue['since']} to {version}" if "since" in issue else version,
-        targets,
+        f"{COMPILERS[compiler]} {since}{finding['compiler_version'].split()[0]}",
+        ", ".join(dict.fromkeys(target.split("/")[1 + (compiler == "tf")] for target in finding["failing"])),
         code(one_line(finding), 80),
         shown("input"),
         shown("actual") or finding["verdict"],
         shown("expected"),
         confirm(folder, finding) + ("; rule blamed" if finding.get("blame", {}).get("rules") else ""),
-        upstream_link(issue),
+        upstream(issue),
     ]
-    return f"| {' | '.join(cells)} |\n"
+    return Row(finding["rank"], cells)
 
 
-def earlier_row(name: str) -> tuple[str, str] | None:
-    """The compiler in whose table the page has an issue, and its row there."""
-    for compiler, title in COMPILERS.items():
-        table = PAGE.read_text().partition(f"\n## {title}\n")[2].partition("\n## ")[0]
-        for line in table.splitlines(keepends=True):
-            if line.startswith(f"| [{name}]("):
-                return compiler, line
+def earlier_row(issue: Json) -> Row | None:
+    for rank, title in RANKS.items():
+        for line in PAGE.read_text().partition(f"\n## {title}\n")[2].partition("\n## ")[0].splitlines():
+            if line.startswith(f"| [{issue['id']}]("):
+                return Row(rank, [*line[2:].split(" | ")[:-1], upstream(issue)])
     return None
+
+
+def counts(rows: list[Row]) -> str:
+    def line(title: str, own: list[Row]) -> list[str]:
+        ranks = ([row for row in own if row.rank == rank] for rank in RANKS)
+        return [title, *(f"{sum(map(Row.is_confirmed_and_unreported, it))} of {len(it)}" for it in ranks)]
+
+    lines = [line(title, [row for row in rows if row.is_of(title)]) for title in COMPILERS.values()]
+    return table(["Compiler", *RANKS.values()], [*lines, line("All", rows)])
+
+
+def unmet_row(entries: list[Json]) -> list[str]:
+    fixes = dict.fromkeys(f"{COMPILERS[it['compiler']]} {it['fixed_in']}" for it in entries if "fixed_in" in it)
+    return [case_link(entries[0], entries[0]["compiler"]), ", ".join(fixes), upstream(entries[0])]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("runs", nargs="+", type=Path)
-    runs, rows = parser.parse_args().runs, dict.fromkeys(COMPILERS, "")
-    entries: dict[str, list[Json]] = {}
-    for path in sorted(ROOT.glob("corpora/*/known.toml")):
-        for entry in tomllib.loads(path.read_text())["issue"]:
-            entries.setdefault(entry["id"], []).append(entry | {"compiler": path.parent.name})
-    for name, own in entries.items():
-        if folder := next((it for run in runs if (it := run / "findings" / name).exists()), None):
-            finding = json.loads((folder / "finding.json").read_text())
-            rows[finding["target"].split("/")[0]] += row(own[0], folder, finding)
-        elif earlier := earlier_row(name):
-            rows[earlier[0]] += earlier[1]
-    introduction = PAGE.read_text().partition(MARK)[0]
-    tables = "".join(f"\n## {title}\n\n{HEADING}{rows[compiler]}" for compiler, title in COMPILERS.items())
-    unmet = [own for name, own in entries.items() if f"| [{name}](" not in tables]
-    PAGE.write_text(introduction + MARK + tables + elsewhere(unmet))
+    parser.add_argument("runs", nargs="*", type=Path)
+    runs = parser.parse_args().runs
+    issues: dict[str, list[Json]] = {}
+    for compiler in COMPILERS:
+        for entry in tomllib.loads((ROOT / "corpora" / compiler / "known.toml").read_text())["issue"]:
+            issues.setdefault(entry["id"], []).append(entry | {"compiler": compiler})
+    rows, unmet = [], []
+    for name, entries in issues.items():
+        live = next((entry for entry in entries if "fixed_in" not in entry), None)
+        folder = next((it for run in runs if (it := run / "findings" / name).exists()), None)
+        if row := live and (fresh_row(live, folder) if folder else earlier_row(live)):
+            rows.append(row)
+        else:
+            unmet.append(unmet_row(entries))
+    page = PAGE.read_text().partition(MARK)[0] + MARK + "\n" + counts(rows)
+    for rank, title in RANKS.items():
+        page += f"\n## {title}\n\n" + table(COLUMNS, [row.cells for row in rows if row.rank == rank])
+    page += "\n## Fixed in a later release, or only on other processors\n\n"
+    PAGE.write_text(page + table(["Defect", "Fixed in", "Upstream"], unmet))
 
 
 if __name__ == "__main__":

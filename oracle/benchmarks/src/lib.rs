@@ -48,6 +48,9 @@ pub struct Benchmarks {
     /// Adds a reduced case to the note on each false alarm
     #[arg(long)]
     pub reduce: bool,
+    /// Runs only the program at this position of each suite, as a note names it, and adds it to the notes
+    #[arg(long)]
+    pub position: Option<usize>,
 }
 
 impl Benchmarks {
@@ -55,6 +58,7 @@ impl Benchmarks {
     pub fn run(&self) -> Report {
         let measure = |suite: &Suite| {
             let positions = (0..(self.programs * suite.permille).div_ceil(1000)).into_par_iter();
+            let positions = positions.filter(|&position| self.position.is_none_or(|chosen| chosen == position));
             let scores = positions.filter_map(|position| self.measure(suite, position));
             (suite.name.clone(), scores.reduce(Score::default, Score::merge))
         };
@@ -74,6 +78,9 @@ impl Benchmarks {
         let mut score = self.soundness(&trial, rng.u64(..));
         if position.is_multiple_of(self.plant_every as usize) {
             score = score.merge(sharpness(&trial, suite.is_sweep, rng));
+        }
+        if self.position.is_some() {
+            score.notes.push(format!("the program:\n{}", soundness::case(&trial, &trial.expected, Vec::new())));
         }
         score.notes.iter_mut().for_each(|note| *note = format!("{} {position}: {note}", suite.name));
         Some(score)

@@ -25,7 +25,7 @@ fn main() -> Result<ExitCode, rayon::ThreadPoolBuildError> {
     let Arguments { benchmarks, jobs, notes } = Arguments::parse();
     let report = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?.install(|| benchmarks.run());
     let total = report.total();
-    if notes || benchmarks.reduce {
+    if notes || benchmarks.reduce || benchmarks.position.is_some() {
         total.notes.iter().for_each(|note| println!("{note}"));
     }
     println!("{report}");

@@ -37,13 +37,18 @@ pub fn reduced_case(trial: &Trial, seed: u64) -> Option<String> {
     }
     let (trial, (results, row)) =
         [reduction.best(), trial].into_iter().find_map(|trial| Some((trial, false_alarm(trial, seed)?)))?;
-    let call = |row| Call { inputs: trial.inputs.row(row), expect: Some(results.outcome(row)), line: 0 };
     let comments = vec![
         format!("A false alarm under the contract `{}`, on row {row}.", trial.contract().name),
         format!("The first wrong result and element are {:?}.", trial.first_wrong(row, &results.outcome(row))?),
         format!("The reference gives {}", trial.expected.outcome(row)),
         format!("The judge allows {}", trial.describe_allowed(row).unwrap_or("no more".into())),
     ];
+    Some(case(trial, &results, comments))
+}
+
+/// A trial as a case that expects these results.
+pub fn case(trial: &Trial, results: &Results, comments: Vec<String>) -> String {
+    let call = |row| Call { inputs: trial.inputs.row(row), expect: Some(results.outcome(row)), line: 0 };
     let calls = (0..trial.inputs.rows).map(call).collect();
-    Some(Case { comments, calls, program: trial.program.clone(), ..Case::default() }.to_mlir(&Ops))
+    Case { comments, calls, program: trial.program.clone(), ..Case::default() }.to_mlir(&Ops)
 }

@@ -7,8 +7,16 @@ use lockstep_judge::Trial;
 
 #[test]
 fn the_judge_is_sound_and_sharp_on_a_sample() {
-    let report =
-        Benchmarks { programs: 600, seed: 1, only: String::new(), plant_every: 2, small: false, reduce: false }.run();
+    let report = Benchmarks {
+        programs: 600,
+        seed: 1,
+        only: String::new(),
+        plant_every: 2,
+        small: false,
+        reduce: false,
+        position: None,
+    }
+    .run();
     let total = report.total();
     let context = format!("{}\n{report}", total.notes.join("\n"));
     assert!(

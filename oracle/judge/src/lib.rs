@@ -23,6 +23,7 @@
 
 // Each group of modules imports only from the groups above it.
 mod budget;
+mod cancelled;
 mod exactness;
 mod numbers;
 mod ranges;

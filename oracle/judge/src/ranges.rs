@@ -1,5 +1,6 @@
 //! Arrays of low ends, high ends and marks: how dense bounds and disturbed runs hold a value.
 
+use crate::cancelled::Cancelled;
 use itertools::izip;
 use lockstep_interp::Liberty;
 use lockstep_interp::domain::{Batch, Bounds};
@@ -39,6 +40,8 @@ pub struct Ranges {
     pub low: Arc<Words>,
     pub high: Arc<Words>,
     pub marks: Arc<Vec<Mark>>,
+    /// Only disturbed runs fill this.
+    pub cancelled: Arc<Cancelled>,
 }
 
 /// The ranges of a value, in a run that has them.
@@ -55,14 +58,14 @@ pub fn specialized<T>(format: Float, mut function: impl FnMut(Float) -> T) -> T 
 impl Ranges {
     pub fn points(words: Words, marks: Vec<Mark>) -> Ranges {
         let words = Arc::new(words);
-        Ranges { low: words.clone(), high: words, marks: marks.into() }
+        Ranges { low: words.clone(), high: words, marks: marks.into(), cancelled: Arc::default() }
     }
 
     pub fn new(low: Words, high: Words, marks: Vec<Mark>) -> Ranges {
         if low == high {
             Ranges::points(low, marks)
         } else {
-            Ranges { low: low.into(), high: high.into(), marks: marks.into() }
+            Ranges { low: low.into(), high: high.into(), marks: marks.into(), cancelled: Arc::default() }
         }
     }
 
@@ -100,6 +103,10 @@ impl Ranges {
         Ranges { marks: Arc::new(self.marks.iter().map(|&mark| mark.max(least)).collect()), ..self.clone() }
     }
 
+    pub fn with_cancelled(self, cancelled: impl Into<Arc<Cancelled>>) -> Ranges {
+        Ranges { cancelled: cancelled.into(), ..self }
+    }
+
     /// Makes each end from the same end of other values.
     fn combined(values: &[&Ranges], marks: Vec<Mark>, combine: impl Fn(&[&Words]) -> Words) -> Ranges {
         let low = combine(&Vec::from_iter(values.iter().map(|value| &*value.low)));
@@ -125,6 +132,7 @@ impl Ranges {
         Ranges::combined(&[yes, no], marks, |both| {
             Words::collect(element, all.clone().map(|at| both[choice(at)].get(at)))
         })
+        .with_cancelled(Cancelled::gather(all.map(|at| (&*[yes, no][choice(at)].cancelled, at))))
     }
 
     pub fn part(numbers: &Batch, which: usize) -> Ranges {
@@ -236,18 +244,21 @@ impl Bounds for Ranges {
 
     fn pick(&self, positions: &[usize]) -> Box<dyn Bounds> {
         let marks = positions.iter().map(|&at| self.marks[at]).collect();
-        Box::new(Ranges::combined(&[self], marks, |words| words[0].pick(positions)))
+        let cancelled = Cancelled::gather(positions.iter().map(|&at| (&*self.cancelled, at)));
+        Box::new(Ranges::combined(&[self], marks, |words| words[0].pick(positions)).with_cancelled(cancelled))
     }
 
     fn copy(&mut self, to: usize, source: &Batch, from: usize) {
         let source = ranges_of(source);
         self.change(source, |ours, theirs| ours.set(to, theirs.get(from)));
         Arc::make_mut(&mut self.marks)[to] = source.marks[from];
+        Arc::make_mut(&mut self.cancelled).copy(to, &source.cancelled, from);
     }
 
     fn append(&mut self, more: &Batch) {
         let more = ranges_of(more);
         self.change(more, Words::append);
+        Arc::make_mut(&mut self.cancelled).append(self.marks.len(), &more.cancelled);
         Arc::make_mut(&mut self.marks).extend(&*more.marks);
     }
 }

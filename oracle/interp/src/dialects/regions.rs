@@ -65,12 +65,17 @@ impl Call<'_, '_, '_> {
 
     /// What a region does, if it only applies one op to its two arguments that may be applied in any order.
     pub fn simple_fold(&self, position: usize) -> Option<Fold> {
+        let first = self.op.regions[position].arguments.first()?;
+        self.only_op(position).filter(|_| self.function[*first].quantization().is_none())
+    }
+
+    /// The same, even if that op rounds and saturates its quantized results.
+    fn only_op(&self, position: usize) -> Option<Fold> {
         let region = &self.op.regions[position];
         let ([op], &[x, y]) = (region.statements(), &region.arguments[..]) else { return None };
         let is_plain =
             [[x, y], [y, x]].iter().any(|pair| op.operands[..] == *pair) && op.results[..] == *region.yielded();
-        let fold = find(&op.name)?.fold?;
-        (is_plain && self.function[x].quantization().is_none()).then_some(fold)
+        find(&op.name)?.fold.filter(|_| is_plain)
     }
 
     /// Combines groups of elements of `pools` by a region, in the type that the region takes. Unless it is
@@ -104,7 +109,8 @@ impl Call<'_, '_, '_> {
         let groups = groups()?;
         let step = |x: &[Tensor], y: &[Tensor]| self.map_region(position, &[x, y].concat());
         let results = if in_order { groups.in_order(&pools, &step)? } else { groups.in_tree(&pools, &step)? };
-        // A region that rounds is not associative, and one that scatters need not be. No bound is known for either.
+        // A region that rounds is not associative, and one that scatters need not be. No bound is known for either,
+        // except for a quantized sum.
         let rounds = |op: &lockstep_ir::Op| {
             let is_exact = op.as_constant().is_some() || find(&op.name).is_some_and(|op| op.is_exact);
             !is_exact
@@ -115,8 +121,12 @@ impl Call<'_, '_, '_> {
             Goal::Bounds if in_order || does_round => {
                 let contested = groups.iter().positions(|members| members.len() > 2).collect_vec();
                 let picked = result.pick(&contested)?;
-                let anything = if does_round { picked.unbounded() } else { picked.left_open() };
-                result.put(&anything, || Ok(contested))?.reshape(shape)
+                let allowed = match self.only_op(position) {
+                    Some(Fold::Add) => pools[0].quantized_sums(&groups)?.pick(&contested)?,
+                    _ if does_round => picked.unbounded(),
+                    _ => picked.left_open(),
+                };
+                result.put(&allowed, || Ok(contested))?.reshape(shape)
             }
             _ => result.reshape(shape),
         })

@@ -171,12 +171,21 @@ impl Tensor {
     /// Allows each stored integer to be off by a step, if the contract does. LiteRT's 16-bit functions
     /// interpolate in a table, so their error is that of a library function.
     pub fn with_quantized_slack(&self, is_tabulated: bool) -> Tensor {
-        let Some(own) = self.ty().quantization().filter(|_| self.mode.contract.allows(Liberty::QuantizedRounding))
-        else {
-            return self.clone();
-        };
+        match is_tabulated {
+            true => self.stepped(Slack::Quantized { steps: TABLE_STEPS, is_tabulated }),
+            false => self.off_by_steps(1),
+        }
+    }
+
+    /// Allows each stored integer the slack of so many quantized ops.
+    pub(super) fn off_by_steps(&self, ops: usize) -> Tensor {
         // The 16-bit kernels scale by a multiplier of only 15 bits, which costs up to one more step.
-        let steps = if is_tabulated { TABLE_STEPS } else { 1 + i128::from(own.storage.width() > 8) };
-        self.widened(Slack::Quantized { steps, is_tabulated })
+        let steps = ops as i128 * (1 + i128::from(self.element().width() > 8));
+        self.stepped(Slack::Quantized { steps, is_tabulated: false })
+    }
+
+    fn stepped(&self, slack: Slack) -> Tensor {
+        let is_allowed = self.ty().quantization().is_some() && self.mode.contract.allows(Liberty::QuantizedRounding);
+        if is_allowed { self.widened(slack) } else { self.clone() }
     }
 }

@@ -146,6 +146,23 @@ impl Tensor {
         }
     }
 
+    /// What any order gives for each group of these quantized numbers. The stored integers add up exactly, but for the
+    /// slack of each addition. There is no bound where some partial sum saturates, or a float cannot hold the integers.
+    pub(crate) fn quantized_sums(&self, groups: &Groups) -> Result<Tensor> {
+        let own = self.ty().quantization().expect("other sums are folds");
+        let zero_point = own.steps[0].zero_point as f64;
+        let total = |terms: Tensor| terms.fold_groups(Fold::Add, groups)?.add(zero_point);
+        let terms = self.centred()?;
+        let is_safe = total(terms.min(0.0)?)?.ge(own.min as f64)?.and(total(terms.max(0.0)?)?.le(own.max as f64)?)?;
+        let stored = total(terms)?.clamp(own.min as f64, own.max as f64)?.convert(own.storage)?;
+        let additions = groups.iter().map(|members| members.len() - 1).max().unwrap_or(0);
+        let sums = stored.retype(self.ty().with_shape(stored.shape())).off_by_steps(additions);
+        match own.storage.width() + 2 <= own.expressed.fraction_bits() {
+            true => is_safe.select(&sums, sums.unbounded()),
+            false => Ok(sums.unbounded()),
+        }
+    }
+
     /// Combines the elements along some axes, which stay with size 1 if `keep` is set.
     pub fn reduce(&self, fold: Fold, axes: &[usize], keep: bool) -> Result<Tensor> {
         let kept = (0..self.rank()).filter(|axis| keep || !axes.contains(axis));

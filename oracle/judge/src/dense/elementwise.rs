@@ -134,7 +134,7 @@ fn widened(call: &KernelCall, ranges: Ranges, operands: [Operand; 2], format: Fl
         None if role == Role::Quotient && format.width() >= 32 => call.contract.quotient_ulps(format),
         None => 0,
     });
-    let Ranges { low, high, marks } = ranges;
+    let Ranges { low, high, marks, .. } = ranges;
     let mut marks = Arc::unwrap_or_clone(marks);
     let [mut low, mut high] = [low, high].map(Arc::unwrap_or_clone);
     for (at, mark) in marks.iter_mut().enumerate().filter(|(_, mark)| **mark < Mark::Lost) {

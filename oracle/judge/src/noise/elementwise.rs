@@ -1,9 +1,9 @@
 //! The random error of one elementwise op.
 
-use super::cancellation::Cancelled;
 use super::jumps::mark_jumps;
 use super::{Disturber, NoiseDomain, OF_BUDGET, ROUNDING, is_subnormal};
 use crate::budget::{absolute_error, complex_error, ulps};
+use crate::cancelled::Cancelled;
 use crate::exactness::{is_exact, quantum};
 use crate::ranges::{Mark, Ranges, ranges_of, specialized};
 use itertools::Itertools;
@@ -12,7 +12,6 @@ use lockstep_interp::elementwise::{Fault, NanHandling, Role, format};
 use lockstep_interp::{Liberty, Rewrite};
 use lockstep_ir::{Element, Float, Words};
 use std::cell::Cell;
-use std::rc::Rc;
 use std::sync::Arc;
 
 /// What decides the errors of an op on floats, whatever its operands are.
@@ -20,7 +19,7 @@ struct Model<'a> {
     call: &'a KernelCall<'a>,
     has_masked: &'a Cell<bool>,
     /// What has cancelled in each operand whose terms this op may be regrouped with.
-    cancelled: [Option<Rc<Cancelled>>; 2],
+    cancelled: [Option<&'a Cancelled>; 2],
     /// The error of each result, relative to its size.
     relative: f64,
     regroups: bool,
@@ -37,10 +36,10 @@ impl NoiseDomain {
         let mut marks = Ranges::marks_of(operands);
         let of_operand = |at: usize| {
             let operand = operands.get(at).filter(|_| call.may(Rewrite::REGROUPING, at))?;
-            self.cancellations.of(&ranges_of(operand).low)
+            Some(&*ranges_of(operand).cancelled)
         };
         let of_operands = [0, 1].map(of_operand);
-        let passed_on = self.cancellations.of(&ranges_of(operands[0]).low);
+        let passed_on = ranges_of(operands[0]).cancelled.clone();
         let mut cancelled = Cancelled::default();
         if let ([x, y], Role::Difference | Role::Quotient) = (operands, call.op.role)
             && Arc::ptr_eq(&ranges_of(x).low, &ranges_of(y).low)
@@ -58,7 +57,7 @@ impl NoiseDomain {
         let mut disturber = self.disturber(format(call.result));
         match call.result {
             Element::Float(format) if call.op.rounds || call.op.accuracy.is_some() => specialized(format, |format| {
-                let model = Model::new(&call, &disturber, &self.has_masked, of_operands.clone());
+                let model = Model::new(&call, &disturber, &self.has_masked, of_operands);
                 cancelled = model.disturb(format, &mut disturber, operands, &mut words, &mut marks);
             }),
             Element::Float(format) => {
@@ -72,14 +71,13 @@ impl NoiseDomain {
             }
             _ => {}
         }
-        let result = Ranges::points(words, marks);
         // A sum is still regrouped after a change of its sign or its format.
         let is_passed_on = call.op.accuracy.is_none() && operands.len() == 1 && call.op.role != Role::SquareRoot;
-        match passed_on.filter(|_| is_passed_on && call.result.is_float()) {
-            Some(cancelled) => self.cancellations.insert(&result.low, cancelled),
-            None => self.cancellations.insert(&result.low, cancelled.into()),
-        }
-        result
+        Ranges::points(words, marks).with_cancelled(if is_passed_on && call.result.is_float() {
+            passed_on
+        } else {
+            cancelled.into()
+        })
     }
 }
 
@@ -88,7 +86,7 @@ impl<'a> Model<'a> {
         call: &'a KernelCall<'a>,
         disturber: &Disturber,
         has_masked: &'a Cell<bool>,
-        cancelled: [Option<Rc<Cancelled>>; 2],
+        cancelled: [Option<&'a Cancelled>; 2],
     ) -> Model<'a> {
         let Disturber { format, unit, .. } = *disturber;
         let role = call.op.role;
@@ -170,7 +168,7 @@ impl<'a> Model<'a> {
                 continue;
             }
             let size = if self.regroups && op.role.is_sum() { x.abs() + y.abs() } else { result.abs() };
-            let [of_x, of_y] = self.cancelled.each_ref().map(|it| it.as_ref().map_or(0.0, |it| it.size_at(at)));
+            let [of_x, of_y] = self.cancelled.map(|it| it.map_or(0.0, |it| it.size_at(at)));
             let size = match op.role {
                 Role::Product if of_x + of_y > 0.0 => size + (of_x * y).abs() + (of_y * x).abs(),
                 Role::Quotient if of_x + of_y > 0.0 => size + (of_x / y).abs() + (of_y / y * result).abs(),

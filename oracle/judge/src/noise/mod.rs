@@ -7,14 +7,12 @@
 //! Liberties that make a result jump, such as those about NaN and overflow, are not imitated. What they touch is marked
 //! as lost, and the runs say nothing about it.
 
-mod cancellation;
 mod elementwise;
 mod envelope;
 mod jumps;
 mod sums;
 
 use crate::ranges::{Mark, Ranges, ranges_of, specialized};
-use cancellation::Cancellations;
 pub use envelope::{Envelope, Spread};
 use fastrand::Rng;
 use lockstep_interp::domain::{Applied, Batch, Bounds, Domain, Groups, KernelCall, Products, Slack};
@@ -50,7 +48,6 @@ struct NoiseDomain {
     lean: i8,
     /// Whether a zero has masked a factor that could overflow with the next one, were that to come first.
     has_masked: Cell<bool>,
-    cancellations: Cancellations,
 }
 
 /// Draws the errors of one op.
@@ -111,7 +108,7 @@ impl NoiseDomain {
     fn new(contract: &'static Contract, run: usize) -> NoiseDomain {
         let lean = if LEANING.contains(&run) { [1, -1][run % 2] } else { 0 };
         let rng = Rng::with_seed(run as u64).fork().into();
-        NoiseDomain { contract, rng, lean, run, has_masked: false.into(), cancellations: Cancellations::default() }
+        NoiseDomain { contract, rng, lean, run, has_masked: false.into() }
     }
 
     fn disturber(&self, format: Float) -> Disturber {
@@ -149,7 +146,7 @@ impl NoiseDomain {
             };
             if element.is_complex() { format.complex(format.parts(bits).map(real)) } else { real(bits) }
         });
-        Ranges::points(Words::collect(element, disturbed), marks)
+        Ranges::points(Words::collect(element, disturbed), marks).with_cancelled(value.cancelled.clone())
     }
 }
 

@@ -3,8 +3,8 @@
 //! The `n` roundings of a sum add up to about `sqrt(n)` of one while they are unrelated. They are not when terms repeat, or
 //! are too small to count, and the error then grows with `n`. Each limit has a part for both.
 
-use super::cancellation::Cancelled;
 use super::{Disturber, NoiseDomain, ROUNDING};
+use crate::cancelled::Cancelled;
 use crate::exactness::quantum;
 use crate::ranges::{Mark, Ranges};
 use itertools::Itertools;
@@ -70,9 +70,7 @@ impl NoiseDomain {
             }
         });
         let (words, marks) = disturbed.unzip();
-        let result = Ranges::points(Words::Narrow(words), marks);
-        self.cancellations.insert(&result.low, cancelled.into());
-        result
+        Ranges::points(Words::Narrow(words), marks).with_cancelled(cancelled)
     }
 }
 

@@ -148,10 +148,34 @@ fn an_angle_that_rounds_to_its_tangent_still_has_a_budget() {
 
 #[test]
 fn a_sum_that_stays_one_factor_may_overflow_in_another_order() {
-    let body = "%s = stablehlo.add %0, %0 : !t  %p = stablehlo.multiply %s, %1 : !t  %r = stablehlo.multiply %p, %2 : !t";
+    let body =
+        "%s = stablehlo.add %0, %0 : !t  %p = stablehlo.multiply %s, %1 : !t  %r = stablehlo.multiply %p, %2 : !t";
     let is_wrong = |huge| {
         let [x, y, z, infinity] = f32s(["1.0", "0.25", huge, "0x7F800000"]);
         judge(&STABLEHLO, &[&x, &y, &z], body, &infinity).verdict.is_finding()
     };
     assert_eq!(["3.0e38", "1.0e38"].map(is_wrong), [false, true]);
+}
+
+#[test]
+fn a_quantized_sum_has_a_bound_unless_some_order_saturates() {
+    let verdict = |terms: &str, claim: i32| {
+        let body = "%q = stablehlo.uniform_quantize %0 : (tensor<3xf32>) -> tensor<3x!quant.uniform<i8:f32, 1.0:5>>
+            %z = stablehlo.constant() {value = dense<5> : tensor<i8>} : () -> tensor<!quant.uniform<i8:f32, 1.0:5>>
+            %s = stablehlo.reduce(%q init: %z) applies stablehlo.add across dimensions = [0]
+              : (tensor<3x!quant.uniform<i8:f32, 1.0:5>>, tensor<!quant.uniform<i8:f32, 1.0:5>>) -> tensor<!quant.uniform<i8:f32, 1.0:5>>
+            %r = stablehlo.uniform_dequantize %s : (tensor<!quant.uniform<i8:f32, 1.0:5>>) -> !t";
+        let [terms, claim] = [format!("dense<{terms}> : tensor<3xf32>"), format!("dense<{claim}.0> : tensor<f32>")];
+        judge(&STABLEHLO, &[&terms], body, &claim).verdict
+    };
+    assert_eq!([60, 61].map(|claim| verdict("[40.0, 50.0, -30.0]", claim).is_finding()), [false, true]);
+    assert!(!verdict("[100.0, -100.0, 100.0]", 22).is_finding());
+}
+
+#[test]
+fn terms_that_have_cancelled_err_anew_in_each_use() {
+    let body = r#"%d = "tf.Sub"(%0, %1) : (!t, !t) -> !t  %p = "tf.Mul"(%d, %2) : (!t, !t) -> !t
+        %s = "tf.AddV2"(%p, %0) : (!t, !t) -> !t  %n = "tf.Neg"(%s) : (!t) -> !t  %r = "tf.AddV2"(%s, %n) : (!t, !t) -> !t"#;
+    let [x, scale, legal, wrong] = ["1.1", "1.0e5", "0.004", "1.0"].map(|it| format!("dense<{it}> : tensor<32xf32>"));
+    assert_tells_apart(&TENSORFLOW, &[&x, &x, &scale], body, [&legal, &wrong]);
 }

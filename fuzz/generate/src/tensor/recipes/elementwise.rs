@@ -225,9 +225,11 @@ impl Writer<'_> {
         moved(operands).results([ResultType::Element(quantized(storage, scale, zero_point))])
     }
 
-    /// Fuses an activation into an op of `tfl`.
+    /// Fuses an activation into an op of `tfl`. Complex numbers have no order to clamp them by.
     pub fn activated(&self, draft: Draft) -> Draft {
-        draft.text("fused_activation_function", self.pick(&["NONE", "NONE", "NONE", "RELU", "RELU6", "RELU_N1_TO_1"]))
+        let activation = self.pick(&["NONE", "NONE", "NONE", "RELU", "RELU6", "RELU_N1_TO_1"]);
+        let is_complex = self.element(draft.operands[0]).is_complex();
+        draft.text("fused_activation_function", if is_complex { "NONE" } else { activation })
     }
 }
 
