@@ -279,6 +279,7 @@ fn a_file_is_read_as_people_save_it_and_what_is_not_read_says_why() {
         (good.replace("i8 3", "i16 3"), "my case.LL:1: error: INPUT: @f takes (i8), but this is (i16)"),
         (good.replace('}', ""), "my case.LL:2: error: a bracket is never closed"),
         (good.replace("add", "va_arg"), "my case.LL:3"),
+        (good.replace("; one more", "\n%n = fptrunc contract double 0.1 to float"), "fptrunc contract"),
         (good.replace("ret i8 %r", "ret i8 %q"), "%q is never defined"),
         (good.replace("add i8 %x, 1", "udiv i8 %x, 0"), "undefined behaviour"),
     ] {

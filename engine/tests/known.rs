@@ -178,6 +178,18 @@ fn a_cure_is_tried_on_the_compiler() {
 }
 
 #[test]
+fn a_cure_explains_nothing_that_is_right_without_it() {
+    let known = list(
+        "version = 2\n[[issue]]\nid = 'it'\nreason = 'r'\ntargets = ['go/*']\nverdicts = ['mismatch']\nops = ['arith.negf *']
+        symptom = { cured_by = { operands = 'abs(it)' } }",
+    );
+    let text = "// INPUT: -3.0 : f32\nfunc.func @main(%x: f32) -> f32 { %r = arith.negf %x : f32  return %r : f32 }";
+    let with = |fault| explain(&known, text, "6.0 : f32", Some(&mut faulty(fault)));
+    assert_eq!(with(|x, want| if x < 0.0 { 2.0 * want } else { want }), "it");
+    assert_eq!(with(|_, want| want), "the program is right without its cure too, if it is built alone");
+}
+
+#[test]
 fn a_lesson_fits_every_wrong_result_and_no_more() {
     let learn = |input: &str, fault| {
         let trial = trial(&unary("negate", input));

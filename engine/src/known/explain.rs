@@ -4,6 +4,7 @@ use super::observation::{Observation, Part};
 use super::scene::Site;
 use super::{Issue, KnownIssues, Runner};
 use itertools::Itertools;
+use lockstep_interp::has_tensors;
 
 /// How many elements of an op are tried for a wrong one that lies in a result of another shape.
 const MAX_UNALIGNED: usize = 64;
@@ -131,8 +132,18 @@ impl Issue {
         Ok(match runner(&trial)?.map(|results| trial.judge(&results)) {
             Err(message) => Err(format!("its cure does not run: {message}")),
             Ok(judgement) if judgement.verdict.is_finding() => Err("its cure does not help".into()),
-            Ok(judgement) if judgement.tally.elements.judged > 0 => Ok(()),
-            Ok(_) => Err("the result of its cure cannot be judged".into()),
+            Ok(judgement) if judgement.tally.elements.judged == 0 => {
+                Err("the result of its cure cannot be judged".into())
+            }
+            Ok(_) if needs_its_batch(seen, runner)? => {
+                Err("the program is right without its cure too, if it is built alone".into())
+            }
+            Ok(_) => Ok(()),
         })
     }
+}
+
+/// Scalar programs are built many at once, and a cure is tried alone. Tensor programs are always built alone.
+fn needs_its_batch(seen: &Observation, runner: &mut Runner) -> anyhow::Result<bool> {
+    Ok(!has_tensors(&seen.trial.program) && seen.actual.is_ok() && seen.trial.accepts(&runner(seen.trial)?))
 }

@@ -33,7 +33,7 @@ impl Blamer for CraneliftTarget {
         let trial = Trial::new(job.program.clone(), job.inputs.clone(), self.compiler.contract, MAX_STEPS).ok()?;
         let mut inquiry = Inquiry { session: self.explaining_session().ok()?, trial: &trial, mode: job.mode };
         let (compiled, execution) = inquiry.session.attempt(job, true).ok()?;
-        if is_right(&trial, &execution) || execution == Err(Failure::Timeout) {
+        if trial.accepts(&execution) || execution == Err(Failure::Timeout) {
             return None;
         }
         let (pass, folder) = match inquiry.stage(&compiled)? {
@@ -56,10 +56,6 @@ impl Blamer for CraneliftTarget {
         let rules = inquiry.most_suspect(fired, &execution, vocabulary)?.into_iter().filter_map(describe);
         Some(Blame { pass: pass.into(), rules: rules.sorted().collect() })
     }
-}
-
-fn is_right(trial: &Trial, execution: &Execution) -> bool {
-    execution.as_ref().is_ok_and(|results| !trial.judge(results).verdict.is_finding())
 }
 
 struct Inquiry<'a> {
@@ -88,7 +84,7 @@ impl Inquiry<'_> {
     fn is_cured_by(&mut self, setting: &str) -> Option<bool> {
         self.session.modes.push(self.session.modes[self.mode].with(setting));
         let job = Job { program: &self.trial.program, inputs: &self.trial.inputs, mode: self.session.modes.len() - 1 };
-        Some(is_right(self.trial, &self.session.execute(job).ok()?))
+        Some(self.trial.accepts(&self.session.execute(job).ok()?))
     }
 
     /// Runs what the mid-end gave on the reference, if that has all its instructions.
@@ -126,7 +122,7 @@ impl Inquiry<'_> {
             let (compiled, execution) = self.session.attempt(job, true).ok()?;
             let is_alike = execution.as_ref().err().map(std::mem::discriminant)
                 == failed.as_ref().err().map(std::mem::discriminant);
-            let counts = match is_right(&trial, &execution) {
+            let counts = match trial.accepts(&execution) {
                 true => &mut passing,
                 false if is_related && is_alike => &mut failing,
                 false if execution == Err(Failure::Timeout) => break,

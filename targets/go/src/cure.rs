@@ -33,7 +33,7 @@ pub fn find(mut session: GoSession, job: Job) -> Option<String> {
     for pass in OPTIONAL {
         session.skip(pass);
         match session.run(&[job]) {
-            Ok(all) if all[0].as_ref().is_ok_and(|it| !trial.judge(it).verdict.is_finding()) => {
+            Ok(all) if trial.accepts(&all[0]) => {
                 return Some(pass.into());
             }
             // A release that has no such pass refuses every program.

@@ -43,7 +43,7 @@ type Limits = [Option<usize>; 2];
 impl Search<'_> {
     fn is_right(&self, limits: Limits) -> Option<bool> {
         let execution = Builder { limits, ..self.builder.clone() }.session().run(&[self.job]).ok()?.remove(0);
-        Some(execution.is_ok_and(|results| !self.trial.judge(&results).verdict.is_finding()))
+        Some(self.trial.accepts(&execution))
     }
 
     /// The passes that run under some limits and count towards them, or the pass that crashes.

@@ -13,7 +13,7 @@ use lockstep_interp::contract::LLVM;
 use lockstep_judge::Trial;
 use lockstep_targets::batch::GREETING;
 use lockstep_targets::emulator::Launcher;
-use lockstep_targets::{Broken, Failure, Job, Session, cache, content, written};
+use lockstep_targets::{Broken, Job, Session, cache, content, written};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -99,13 +99,10 @@ const PLAIN_MODE: usize = 4;
 fn failures(mut session: impl Session, trials: &[(usize, Trial)]) -> anyhow::Result<Vec<usize>> {
     let jobs = trials.iter().map(|(_, it)| Job { program: &it.program, inputs: &it.inputs, mode: PLAIN_MODE });
     let executions = session.run(&jobs.collect_vec())?;
-    let is_right = |trial: &Trial, execution: &Result<_, Failure>| {
-        execution.as_ref().is_ok_and(|it| !trial.judge(it).verdict.is_finding())
-    };
     Ok(trials
         .iter()
         .zip(&executions)
-        .filter(|((_, trial), it)| !is_right(trial, it))
+        .filter(|((_, trial), it)| !trial.accepts(it))
         .map(|((at, _), _)| *at)
         .unique()
         .collect())

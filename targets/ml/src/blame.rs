@@ -31,7 +31,7 @@ impl MlTarget {
             let arguments = (source, self.variant, replicas, pass);
             let execution =
                 self.run_loaded(|worker| worker.ask("load_without", arguments), replicas, job.program, job.inputs);
-            execution.is_ok_and(|it| it.is_ok_and(|results| !trial.judge(&results).verdict.is_finding()))
+            execution.is_ok_and(|it| trial.accepts(&it))
         };
         passes.into_iter().rev().find(cures)
     }

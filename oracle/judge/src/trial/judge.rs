@@ -23,6 +23,11 @@ impl Trial {
         self.judge_rows(actual, 0..self.inputs.rows)
     }
 
+    /// Whether a compiler gave results, and none of them is wrong.
+    pub fn accepts<E>(&self, execution: &Result<Results, E>) -> bool {
+        execution.as_ref().is_ok_and(|actual| !self.judge(actual).verdict.is_finding())
+    }
+
     /// Judges a claim about one row, such as an `EXPECT` line.
     pub fn judge_outcome(&self, row: usize, outcome: &Outcome) -> Judgement {
         let replicas = replicas(&self.program);

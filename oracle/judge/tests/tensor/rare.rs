@@ -179,3 +179,14 @@ fn terms_that_have_cancelled_err_anew_in_each_use() {
     let [x, scale, legal, wrong] = ["1.1", "1.0e5", "0.004", "1.0"].map(|it| format!("dense<{it}> : tensor<32xf32>"));
     assert_tells_apart(&TENSORFLOW, &[&x, &x, &scale], body, [&legal, &wrong]);
 }
+
+#[test]
+fn a_fake_quantization_needs_a_range_that_runs_upwards() {
+    let body = r#"%r = "tf.FakeQuantWithMinMaxVars"(%0, %1, %2) : (!t, tensor<f32>, tensor<f32>) -> !t"#;
+    let [x, claim] = f32s(["1.0", "0.0"]);
+    let is_wrong = |ends: [&str; 2]| {
+        let [min, max] = ends.map(|end| format!("dense<{end}> : tensor<f32>"));
+        judge(&TENSORFLOW, &[&x, &min, &max], body, &claim).verdict.is_finding()
+    };
+    assert_eq!([["1.0", "-1.0"], ["-1.0", "1.0"]].map(is_wrong), [false, true]);
+}

@@ -57,6 +57,13 @@ impl<'a> Lifter<'a> {
         } else if ours(&CASTS, word).is_some() {
             ty = self.at.expect("to").and_then(|()| self.at.number_type())?;
         }
+        // With this flag, LLVM may drop the rounding, and the judge has that liberty only for floats of 16 bits.
+        if word == "fptrunc"
+            && ty.element().width() >= 32
+            && flags.iter().any(|flag| ["contract", "fast"].contains(flag))
+        {
+            return self.at.refuse("the judge has no bound for an `fptrunc contract` to `float`");
+        }
         if word == "bitcast" {
             self.memory.is_punned |= self.b.ty(operands[0]).count() != ty.count();
             return Ok(self.reinterpret(operands[0], &ty));

@@ -183,5 +183,7 @@ pub fn fake_quantize(c: &Call) -> Result<Tensor> {
     let low = low?;
     let is_empty = min.eq(0.0)?.and(max.eq(0.0)?)?;
     let steps = x.clamp(&low, high?)?.sub(&low)?.div(&scale)?.add(0.5)?.floor()?;
-    is_empty.not()?.select(&steps.add(first)?.sub(&zero_point)?.mul(&scale)?, 0.0)
+    let rounded = steps.add(first)?.sub(&zero_point)?.mul(&scale)?;
+    // The op's documentation defines it only for a range that runs upwards.
+    is_empty.not()?.select(&rounded.left_open_where(&min.lt(&max)?.or(&is_empty)?.not()?)?, 0.0)
 }
