@@ -76,8 +76,8 @@ def as_tfl(function: Any, python: Path, shape: tuple[int, ...] | None) -> str:
     if shape:
         converter.optimizations = [tf.lite.Optimize.DEFAULT]
         converter.representative_dataset = lambda: ([tf.random.uniform(shape, -4, 4)] for _ in range(8))
-    command = [str(python), "-c", TO_TEXT]
-    return subprocess.run(command, input=converter.convert(), stdout=subprocess.PIPE, check=True).stdout.decode()
+    model: bytes = converter.convert()
+    return subprocess.run([python, "-c", TO_TEXT], input=model, stdout=subprocess.PIPE, check=True).stdout.decode()
 
 
 def without_metadata(text: str) -> str:

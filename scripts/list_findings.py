@@ -148,7 +148,9 @@ def main() -> None:
             issues.setdefault(entry["id"], []).append(entry | {"compiler": compiler})
     rows, unmet = [], []
     for name, entries in issues.items():
-        live = next((entry for entry in entries if "fixed_in" not in entry), None)
+        # A defect that XLA has fixed is fixed, even while TensorFlow embeds an older XLA.
+        own = (entry for entry in entries if entry["compiler"] == entries[-1]["compiler"])
+        live = next((entry for entry in own if "fixed_in" not in entry), None)
         folder = next((it for run in runs if (it := run / "findings" / name).exists()), None)
         if row := live and (fresh_row(live, folder) if folder else earlier_row(live)):
             rows.append(row)

@@ -209,11 +209,11 @@ impl<'a> Candidate<'a> {
         let compiler = self.entry.target.compiler().name;
         let is_hang = self.comparison.verdict() == Verdict::Timeout;
         for other in others.iter().filter(|other| other.target.compiler().name == compiler && !is_hang) {
-            let tried = match other.label == self.entry.label {
-                true => Some(Some(self.comparison.clone())),
-                false => unless_stopped(self.try_on(sessions, &*other.target))?,
-            };
-            let Some(tried) = tried else { break };
+            if other.label == self.entry.label {
+                failing.push(other.label.clone());
+                continue;
+            }
+            let Some(tried) = unless_stopped(self.try_on(sessions, &*other.target))? else { break };
             let Some(theirs) = tried else { continue };
             let is_right = matches!(theirs.verdict(), Verdict::Agree | Verdict::Legal);
             if theirs.fails_like(self.comparison) {

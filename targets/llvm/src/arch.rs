@@ -27,6 +27,8 @@ pub struct Arch {
     pub global_isel_since: u32,
     /// Whether its GlobalISel is more than an experiment.
     pub has_whole_global_isel: bool,
+    /// Whether its GlobalISel mishandles the hidden pointer through which several results are returned.
+    pub global_isel_pops_twice: bool,
     /// The first is the default.
     pub levels: &'static [Level],
 }
@@ -73,6 +75,7 @@ const USUAL: Arch = Arch {
     bfloat_since: NEVER,
     global_isel_since: NEVER,
     has_whole_global_isel: false,
+    global_isel_pops_twice: false,
     levels: &[],
 };
 
@@ -103,6 +106,7 @@ pub static ARCHES: [Arch; 10] = [
         system_call: system_call("int $$0x80", "={eax},{eax},{ebx},{ecx},{edx}", [3, 4, 1]),
         bfloat_since: 17,
         global_isel_since: 14,
+        global_isel_pops_twice: true,
         levels: &[
             Level { contract: Some(&I686), ..level("sse2", "-mcpu=pentium4", "max") },
             Level { contract: Some(&I686), ..level("v3", "-mcpu=haswell", "max") },

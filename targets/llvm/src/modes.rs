@@ -87,7 +87,7 @@ impl Mode {
         // These results come back wrongly through memory, whatever the program does. Each has a known issue.
         let results = &program.entry().results;
         let is_packed = |ty: &Type| ty.is_vector() && !ty.element().width().is_multiple_of(8);
-        let pops_twice = fits && mode.pipeline.is_global() && arch.name == "i686" && results.len() > 1;
+        let pops_twice = fits && mode.pipeline.is_global() && arch.global_isel_pops_twice && results.len() > 1;
         let is_returned = mode.passing == Passing::Arguments && (pops_twice || results.iter().any(is_packed));
         Mode {
             pipeline: if fits { mode.pipeline } else { PLAIN },

@@ -142,7 +142,7 @@ impl Tensor {
                 let extreme = groups.in_tree(&[is_nan.select(&fold.identity(self)?, self)?], &step)?.remove(0);
                 is_nan.fold_groups(Fold::Or, groups)?.select(&extreme.widened(Slack::Nan), &extreme)
             }
-            _ => Ok(groups.in_tree(pool, &step)?.remove(0)),
+            _ => Ok(groups.in_tree(&[self.beside_identity(fold)?], &step)?.remove(0)),
         }
     }
 
@@ -198,6 +198,16 @@ impl Tensor {
         total.div(count as f64)?.convert(self.element())
     }
 
+    /// These elements, any of which a kernel may first combine with the identity. That changes only a complex factor
+    /// with a part that is not finite, since the part meets the zero in `1 + 0i`.
+    fn beside_identity(&self, fold: Fold) -> Result<Tensor> {
+        if self.mode.goal != Goal::Bounds || fold != Fold::Mul || !self.element().is_complex() {
+            return Ok(self.clone());
+        }
+        let [real, imaginary] = [0, 1].map(|part| self.part(part)?.classify("math.isfinite"));
+        real?.and(imaginary?)?.select(self, self.left_open())
+    }
+
     /// Combines each element with all before it along an axis.
     pub fn scan(&self, fold: Fold, axis: usize) -> Result<Tensor> {
         let size = self.shape()[axis];
@@ -218,7 +228,7 @@ impl Tensor {
         // Each pass doubles how many elements every position covers.
         let mut distances =
             std::iter::successors(Some(1), |distance| Some(distance * 2)).take_while(|&distance| distance < size);
-        distances.try_fold(self.clone(), |x, distance| {
+        distances.try_fold(self.beside_identity(fold)?, |x, distance| {
             let later =
                 fold.apply(&x.narrow(axis, 0, size - distance)?, &x.narrow(axis, distance, size - distance)?)?;
             Tensor::concatenate(&[x.narrow(axis, 0, distance)?, later], axis)

@@ -190,3 +190,29 @@ fn a_fake_quantization_needs_a_range_that_runs_upwards() {
     };
     assert_eq!([["1.0", "-1.0"], ["-1.0", "1.0"]].map(is_wrong), [false, true]);
 }
+
+#[test]
+fn a_lone_complex_factor_may_be_multiplied_by_one() {
+    for op in [r#""tf.Cumprod"(%0, %axis)"#, r#""tf.Prod"(%0, %axis) {keep_dims = true}"#] {
+        let body = format!(
+            r#"%axis = "tf.Const"() {{value = dense<0> : tensor<i32>}} : () -> tensor<i32>
+            %r = {op} : (!t, tensor<i32>) -> !t"#
+        );
+        let is_wrong = |imaginary: &str| {
+            let [x, claim] =
+                ["-1.0", "0x7FC00000"].map(|real| format!("dense<({real}, {imaginary})> : tensor<1xcomplex<f32>>"));
+            judge(&TENSORFLOW, &[&x], &body, &claim).verdict.is_finding()
+        };
+        assert_eq!(["0xFF800000", "2.0"].map(is_wrong), [false, true], "{op}");
+    }
+}
+
+#[test]
+fn a_gradient_may_be_multiplied_out_on_either_side_of_its_kink() {
+    let body = r#"%y = "tf.Reciprocal"(%0) : (!t) -> !t  %r = "tf.EluGrad"(%y, %y) : (!t, !t) -> !t"#;
+    let is_wrong = |x| {
+        let [x, nan] = f32s([x, "0x7FC00000"]);
+        judge(&TENSORFLOW, &[&x], body, &nan).verdict.is_finding()
+    };
+    assert_eq!(["0.0", "-2.0"].map(is_wrong), [false, true]);
+}

@@ -25,7 +25,7 @@ pub const OPS: &[TensorOp] = &[
     pointwise("tf.LeakyReluGrad", "R R -> R", |c| {
         c.x(1)?.gt(0.0)?.select(c.x(0)?, c.x(0)?.mul(c.real_or("alpha", 0.2))?)
     }),
-    pointwise("tf.EluGrad", "R R -> R", |c| c.x(1)?.lt(0.0)?.select(&c.x(1)?.add(1.0)?, 1.0)?.mul(c.x(0)?)),
+    pointwise("tf.EluGrad", "R R -> R", |c| c.x(1)?.lt(0.0)?.select(&c.x(1)?.add(1.0)?.mul(c.x(0)?)?, c.x(0)?)),
     // At 0 the two slopes differ.
     pointwise("tf.SeluGrad", "R R -> R", |c| {
         c.x(1)?.lt(0.0)?.select(&c.x(1)?.add(SELU_LIMIT)?, SELU_SCALE)?.mul(c.x(0)?)?.left_open_where(&c.x(1)?.eq(0.0)?)
