@@ -41,11 +41,13 @@ impl NoiseDomain {
         let of_operands = [0, 1].map(of_operand);
         let passed_on = ranges_of(operands[0]).cancelled.clone();
         let mut cancelled = Cancelled::default();
-        if let ([x, y], Role::Difference | Role::Quotient) = (operands, call.op.role)
+        let is_quotient = call.op.role == Role::Quotient || call.op.name == "complex.div";
+        if let [x, y] = operands
             && Arc::ptr_eq(&ranges_of(x).low, &ranges_of(y).low)
-            && !call.contract.isolates_ops
+            && (is_quotient || call.op.role == Role::Difference && !call.contract.isolates_ops)
         {
-            // A compiler may compute a value anew for each use, and then it does not cancel itself.
+            // A compiler may compute a value anew for each use, and then it does not cancel itself. And a quotient of 1
+            // hides whether the value is all error, which may be exactly zero.
             marks.iter_mut().filter(|mark| **mark == Mark::Rounded).for_each(|mark| *mark = Mark::Lost);
         }
         let operands = &operands.iter().map(|it| (&*ranges_of(it).low, it.ty.element())).collect_vec();

@@ -76,6 +76,7 @@ impl Application<'_> {
             }
             if self.flags.no_signed_zeros
                 || self.contract.allows(ZeroSign) && (role.is_sum() || role == Role::Logarithm)
+                || matches!(role, Role::Extremum { .. }) && self.ties_by_flushing(operands, index, format)
             {
                 result = self.flushed(result, format).with_both_zeros(format);
             }
@@ -117,6 +118,15 @@ impl Application<'_> {
                 *result = Allowed::any(result.liberties | Flushing | Open);
             }
         }
+    }
+
+    /// Whether two operands may compare as equal only because a subnormal number is taken for zero. Either may then be
+    /// chosen, whatever its sign.
+    fn ties_by_flushing(&self, operands: &Operands, index: usize, format: Float) -> bool {
+        let mut sets = operands.iter().map(|(sets, _)| &sets[index]);
+        let is_tiny = |[low, high]: [f64; 2]| low < format.min_normal() && high > -format.min_normal();
+        sets.clone().all(|set| set.ends(format).is_some_and(is_tiny))
+            && sets.any(|set| !self.subnormals(set, format).is_empty())
     }
 
     /// Those members of a small set, or ends of a range, that may be flushed.

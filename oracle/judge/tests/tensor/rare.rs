@@ -216,3 +216,22 @@ fn a_gradient_may_be_multiplied_out_on_either_side_of_its_kink() {
     };
     assert_eq!(["0.0", "-2.0"].map(is_wrong), [false, true]);
 }
+
+#[test]
+fn a_subnormal_number_ties_with_either_zero() {
+    let is_wrong = |operands: [&str; 2]| {
+        let [x, y, zero] = f32s([operands[0], operands[1], "0.0"]);
+        judge(&STABLEHLO, &[&x, &y], "%r = stablehlo.minimum %0, %1 : !t", &zero).verdict.is_finding()
+    };
+    assert_eq!([["-1.0e-40", "0.0"], ["-0.0", "0.0"], ["-1.0e-40", "1.0"]].map(is_wrong), [false, true, true]);
+}
+
+#[test]
+fn what_a_transform_leaves_of_nothing_may_be_zero_when_it_divides_itself() {
+    let body = r#"%f = "tf.FFT"(%0) : (!t) -> !t  %r = "tf.Div"(%f, %f) : (!t, !t) -> !t"#;
+    let tensor = |first: &str, rest: &str| format!("dense<[{first}{}]> : tensor<32xcomplex<f32>>", rest.repeat(31));
+    let [ones, nan] = [", (1.0, 0.0)", ", (0x7FC00000, 0x7FC00000)"];
+    let [x, legal, wrong] = [tensor("(1.0, 0.0)", ones), tensor("(1.0, 0.0)", nan), tensor("(2.0, 0.0)", nan)];
+    let verdicts = [legal, wrong].map(|claim| judge(&TENSORFLOW, &[&x], body, &claim).verdict.is_finding());
+    assert_eq!(verdicts, [false, true]);
+}
