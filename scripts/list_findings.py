@@ -58,13 +58,13 @@ def code(text: str, width: int) -> str:
 
 
 def one_line(finding: Json) -> str:
-    """The program as one expression without attributes, or the ops that it needs if it has regions or calls."""
+    """The program as one expression without attributes, or the ops that it needs if it has regions, calls or memory."""
     signature, *lines = [line for line in finding["case"].splitlines() if "%" in line]
     parameters = re.findall(r"(%\w+): (\w+(?:<[^%]*>)?)", signature.partition("->")[0])
     terms = {name: letter for (name, _), letter in zip(parameters, "xyzuvwabcdefgh")}
     for line in lines:
         op = re.match(r'\s*(%\w+) = "?\w+\.(\w+)"?(.*)', line)
-        if line.split()[0] == "return" and finding["case"].count("func.func") == 1:
+        if line.split()[0] == "return" and finding["case"].count("func.func") == 1 and "memref" not in finding["case"]:
             types = ", ".join(dict.fromkeys(re.sub(r"^tensor<(\d+x)*(.*)>$", r"\2", ty) for _, ty in parameters))
             types = re.sub(r"!quant.uniform<(\w+)[^>]*>", r"q\1", types)
             return ", ".join(terms.get(name, "…") for name in re.findall(r"%\w+", line)) + f" on {types}" * bool(types)
@@ -94,11 +94,17 @@ def upstream(issue: Json) -> str:
     return "no report found" if next(rows, "").endswith("| no report found |") else "not searched"
 
 
+def differs_in_shape(finding: Json) -> bool:
+    pairs = zip(finding.get("actual", []), finding.get("expected", []))
+    return any(got["type"] != want["type"] and "trap" not in (got["type"], want["type"]) for got, want in pairs)
+
+
 def fresh_row(issue: Json, folder: Path) -> Row:
     finding = json.loads((folder / "finding.json").read_text())
 
     def shown(field: str) -> str:
-        return code(", ".join(value["value"] for value in finding.get(field, [])), 40)
+        part = "type" if field != "input" and differs_in_shape(finding) else "value"
+        return code(", ".join(value[part] for value in finding.get(field, [])), 40)
 
     compiler = finding["target"].split("/")[0]
     since = f"{issue['since']} to " if "since" in issue else ""

@@ -142,8 +142,8 @@ impl Application<'_> {
     fn flushed(&self, set: Allowed, format: Float) -> Allowed {
         let zero = |value: f64| Allowed::exactly(format.encode(0.0_f64.copysign(value)));
         self.subnormals(&set, format).into_iter().fold(set, |mut set, value| {
-            // The terms of a sum allow for a flush already.
-            let terms = set.terms.take().filter(|terms| terms.additions > 0.0);
+            // The terms allow for a flush already.
+            let terms = set.terms.take();
             Allowed { terms, ..set.union(zero(value), format, Flushing) }
         })
     }

@@ -235,3 +235,13 @@ fn what_a_transform_leaves_of_nothing_may_be_zero_when_it_divides_itself() {
     let verdicts = [legal, wrong].map(|claim| judge(&TENSORFLOW, &[&x], body, &claim).verdict.is_finding());
     assert_eq!(verdicts, [false, true]);
 }
+
+#[test]
+fn the_factors_of_a_subnormal_product_may_still_be_regrouped() {
+    let body = r#"%p = "tf.Mul"(%0, %1) : (!t, !t) -> !t  %r = "tf.Mul"(%p, %2) : (!t, !t) -> !t"#;
+    let is_wrong = |factors: [&str; 2]| {
+        let [x, six, y, nan] = f32s([factors[0], "6.0", factors[1], "0x7FC00000"]);
+        judge(&TENSORFLOW, &[&x, &six, &y], body, &nan).verdict.is_finding()
+    };
+    assert_eq!([["1.0e-44", "3.0e38"], ["1.0e-30", "3.0e30"]].map(is_wrong), [false, true]);
+}
