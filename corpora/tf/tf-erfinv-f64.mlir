@@ -6,3 +6,14 @@ func.func @main(%0: tensor<1xf64>) -> tensor<1xf64> {
   %1 = "tf.Erfinv"(%0) : (tensor<1xf64>) -> tensor<1xf64>
   return %1 : tensor<1xf64>
 }
+
+// -----
+
+// Found on tf/x86_64/grappler, version 2.22.1: inaccurate.
+// TARGET: tf/x86_64/grappler
+// INPUT: dense<0.0007443086804997945> : tensor<1xf64>
+// EXPECT: dense<0.0006596264891765104> : tensor<1xf64>
+func.func @main(%0: tensor<1xf64>) -> tensor<1xf64> {
+  %1 = "tf.Erfinv"(%0) : (tensor<1xf64>) -> tensor<1xf64>
+  return %1 : tensor<1xf64>
+}

@@ -209,12 +209,13 @@ fn a_lone_complex_factor_may_be_multiplied_by_one() {
 
 #[test]
 fn a_gradient_may_be_multiplied_out_on_either_side_of_its_kink() {
-    let body = r#"%y = "tf.Reciprocal"(%0) : (!t) -> !t  %r = "tf.EluGrad"(%y, %y) : (!t, !t) -> !t"#;
+    let body = r#"%s = "tf.AddV2"(%0, %1) : (!t, !t) -> !t  %y = "tf.Reciprocal"(%s) : (!t) -> !t
+        %r = "tf.EluGrad"(%y, %y) : (!t, !t) -> !t"#;
     let is_wrong = |x| {
-        let [x, nan] = f32s([x, "0x7FC00000"]);
-        judge(&TENSORFLOW, &[&x], body, &nan).verdict.is_finding()
+        let [x, minus_one, nan] = f32s([x, "-1.0", "0x7FC00000"]);
+        judge(&TENSORFLOW, &[&x, &minus_one], body, &nan).verdict.is_finding()
     };
-    assert_eq!(["0.0", "-2.0"].map(is_wrong), [false, true]);
+    assert_eq!(["1.0", "-1.0"].map(is_wrong), [false, true]);
 }
 
 #[test]
