@@ -129,7 +129,10 @@ fn page_of_contracts() -> String {
             Ground::Policy(reason) => format!("| `{}` | Our policy. {reason} |\n", liberty.name()),
         };
         let names = alike.iter().map(|contract| format!("`{}`", contract.name)).join(" and ");
-        format!("\n### {names}\n\n| Liberty | Ground |\n|---|---|\n{}", alike[0].grants.iter().map(grant).join(""))
+        format!(
+            "\n### {names}\n\n| Liberty | Ground |\n|---|---|\n{}",
+            alike[0].all_grants().iter().map(grant).join("")
+        )
     };
     let alike =
         contracts.iter().map(|it| (it.grants, contracts.iter().filter(|other| other.grants == it.grants).collect()));

@@ -109,6 +109,11 @@ impl Liberties {
         Liberties { bits: self.bits | 1 << liberty as u32 }
     }
 
+    /// Those of both sets.
+    pub const fn union(self, others: Liberties) -> Liberties {
+        Liberties { bits: self.bits | others.bits }
+    }
+
     /// Those that are not among `others`.
     pub const fn without(self, others: Liberties) -> Liberties {
         Liberties { bits: self.bits & !others.bits }
@@ -143,7 +148,7 @@ impl<T: Into<Liberties>> BitOr<T> for Liberties {
     type Output = Liberties;
 
     fn bitor(self, other: T) -> Liberties {
-        Liberties { bits: self.bits | other.into().bits }
+        self.union(other.into())
     }
 }
 

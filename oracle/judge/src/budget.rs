@@ -25,6 +25,7 @@ pub fn absolute_error(call: &KernelCall, x: f64, y: f64) -> f64 {
         Some(ExtraError::Cancellation { applies }) if applies(x) => {
             f64::from(call.budget().ulps) * libm::ldexp(1.0, -(format(call.result).fraction_bits().max(23) as i32))
         }
+        Some(ExtraError::Asymptote) if y < call.contract.logistic_cutoff => y * y,
         _ => 0.0,
     }
 }

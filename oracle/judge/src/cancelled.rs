@@ -39,8 +39,12 @@ impl Cancelled {
         self.0.extend(more.0.iter().map(|(at, &size)| (count + at, size)));
     }
 
-    /// That of a value whose elements come from these values and positions.
-    pub fn gather<'a>(sources: impl Iterator<Item = (&'a Cancelled, usize)>) -> Cancelled {
-        Cancelled(sources.enumerate().filter_map(|(to, (source, from))| Some((to, *source.0.get(&from)?))).collect())
+    /// That of a value whose elements come from these, each from the one and the position that `origins` gives.
+    pub fn gather(sources: &[&Cancelled], origins: impl Iterator<Item = (usize, usize)>) -> Cancelled {
+        if sources.iter().all(|source| source.0.is_empty()) {
+            return Cancelled::default();
+        }
+        let size = |(to, (source, from)): (usize, (usize, usize))| Some((to, *sources[source].0.get(&from)?));
+        Cancelled(origins.enumerate().filter_map(size).collect())
     }
 }

@@ -132,7 +132,7 @@ impl Ranges {
         Ranges::combined(&[yes, no], marks, |both| {
             Words::collect(element, all.clone().map(|at| both[choice(at)].get(at)))
         })
-        .with_cancelled(Cancelled::gather(all.map(|at| (&*[yes, no][choice(at)].cancelled, at))))
+        .with_cancelled(Cancelled::gather(&[&yes.cancelled, &no.cancelled], all.map(|at| (choice(at), at))))
     }
 
     pub fn part(numbers: &Batch, which: usize) -> Ranges {
@@ -244,7 +244,7 @@ impl Bounds for Ranges {
 
     fn pick(&self, positions: &[usize]) -> Box<dyn Bounds> {
         let marks = positions.iter().map(|&at| self.marks[at]).collect();
-        let cancelled = Cancelled::gather(positions.iter().map(|&at| (&*self.cancelled, at)));
+        let cancelled = Cancelled::gather(&[&self.cancelled], positions.iter().map(|&at| (0, at)));
         Box::new(Ranges::combined(&[self], marks, |words| words[0].pick(positions)).with_cancelled(cancelled))
     }
 

@@ -19,7 +19,7 @@ mod tools;
 use include_dir::{Dir, include_dir};
 use lockstep_engine::backend::{Backend, Reader};
 use lockstep_interp::Liberty;
-use lockstep_interp::contract::{Contract, Grant, LLVM, NanBits};
+use lockstep_interp::contract::{Contract, LLVM, NanBits};
 use lockstep_targets::catalog::{Entry, Settings};
 use lockstep_targets::{Compiler, Installer};
 
@@ -37,14 +37,10 @@ static COMPILER: Compiler = Compiler {
 /// Language Reference lists that as an exception to its rules for NaN.
 static I686: Contract = Contract { name: "llvm-i686", nan_bits: NanBits::Free, ..LLVM };
 
-static NEON: Contract = Contract { name: "llvm-neon", ..LLVM }.granting(&NEON_GRANTS);
-
-static NEON_GRANTS: [Grant; 4] = [
-    LLVM.grants[0],
-    LLVM.grants[1],
-    LLVM.grants[2],
-    Liberty::Flushing.by_source("Arm Architecture Reference Manual, ARMv7-A: Advanced SIMD always flushes to zero"),
-];
+static NEON: Contract = Contract { name: "llvm-neon", ..LLVM }.extending(
+    &LLVM,
+    &[Liberty::Flushing.by_source("Arm Architecture Reference Manual, ARMv7-A: Advanced SIMD always flushes to zero")],
+);
 
 static CORPUS: Dir = include_dir!("$CARGO_MANIFEST_DIR/corpus");
 

@@ -31,8 +31,10 @@ pub struct Contract {
     pub quiets_nans: bool,
     /// Whether a minimum or a maximum that passes over a quiet NaN may give NaN for a signalling one.
     pub spreads_signalling_nans: bool,
-    /// Its liberties, and the ground of each.
+    /// Its own liberties, and the ground of each.
     pub grants: &'static [Grant],
+    /// The contract whose other liberties it has too.
+    pub base: Option<&'static Contract>,
     /// Those that are in force. [`granting`](Self::granting) sets them.
     pub liberties: Liberties,
     /// Whether each op runs by itself, so that no liberty spans two.
@@ -53,6 +55,8 @@ pub struct Contract {
     pub default_budget: Budget,
     /// The error allowed to `sin`, `cos` and `tan` in reducing their operand, in units in the last place of the angle.
     pub angle_ulps: u32,
+    /// A logistic whose result is below this may be computed as the exponential.
+    pub logistic_cutoff: f64,
     /// The error allowed to particular library functions.
     pub budgets: &'static [(&'static str, Budget)],
 }
@@ -145,7 +149,20 @@ impl Contract {
             liberties = liberties.with(first.liberty);
             rest = others;
         }
-        Contract { grants, liberties, ..self }
+        Contract { grants, base: None, liberties, ..self }
+    }
+
+    /// This contract with the liberties of `base`, and these in addition or on other grounds.
+    pub const fn extending(self, base: &'static Contract, grants: &'static [Grant]) -> Contract {
+        let own = self.granting(grants);
+        Contract { base: Some(base), liberties: own.liberties.union(base.liberties), ..own }
+    }
+
+    /// Each of its liberties, with the ground that it has here.
+    pub fn all_grants(&self) -> Vec<Grant> {
+        let mut grants = self.base.map(Contract::all_grants).unwrap_or_default();
+        grants.retain(|inherited| self.grants.iter().all(|own| own.liberty != inherited.liberty));
+        [&grants, self.grants].concat()
     }
 
     /// Whether the compiler may take this liberty.
@@ -184,8 +201,8 @@ impl Contract {
         strict.narrows_to.take_if(|_| forbidden.contains(Liberty::Narrowing));
         if forbidden.contains(Liberty::Accuracy) {
             let default_budget = Budget { ulps: 0, operand_ulps: 0 };
-            strict =
-                Contract { default_budget, budgets: &[], estimate_ulps: 0, division_ulps: 0, angle_ulps: 0, ..strict };
+            strict = Contract { default_budget, budgets: &[], estimate_ulps: 0, division_ulps: 0, ..strict };
+            (strict.angle_ulps, strict.logistic_cutoff) = (0, 0.0);
         }
         Box::leak(Box::new(strict))
     }

@@ -22,6 +22,7 @@ pub static MLIR: Contract = Contract {
     quiets_nans: false,
     spreads_signalling_nans: false,
     grants: &[],
+    base: None,
     liberties: Liberties::NONE,
     isolates_ops: false,
     computes_in_f16: false,
@@ -32,6 +33,7 @@ pub static MLIR: Contract = Contract {
     narrows_to: None,
     default_budget: Budget { ulps: 4, operand_ulps: 0 },
     angle_ulps: 0,
+    logistic_cutoff: 0.0,
     budgets: &[],
 }
 .granting(&[Liberty::NanBits.by_source("IEEE 754, 6.2.3 and 6.3"), LIBRARY, ORDER]);

@@ -18,12 +18,6 @@ const ZERO_SIGN: Grant = Liberty::ZeroSign.by_policy("Dropping `x + 0` changes n
 const NAN_ORDER: Grant = Liberty::NanOrder.by_policy("The ops' documentation does not say what NaN does");
 const QUANTIZED: Grant =
     Liberty::QuantizedRounding.by_policy("Kernels scale by fixed-point factors, and their own tests allow one step");
-const XLA_WIDER: Grant =
-    Liberty::ExcessPrecision.by_source("XLA's option `xla_allow_excess_precision`, which is on by default");
-const XLA_REASSOCIATION: Grant =
-    Liberty::Reassociation.by_source("JAX's FAQ, on `jit` changing the exact numerics of outputs");
-const STABLEHLO_OVERFLOW: Grant =
-    Liberty::SignedOverflow.by_source("StableHLO specification, Errors: integer overflow is implementation-defined");
 
 const FORMULAS_MAY_CHANGE: &str = "TensorFlow's version compatibility guide, Floating point numerical details";
 
@@ -40,35 +34,29 @@ pub static STABLEHLO: Contract = Contract {
     LIBRARY,
     FUSED,
     FLUSHING,
-    XLA_WIDER,
-    XLA_REASSOCIATION,
+    Liberty::ExcessPrecision.by_source("XLA's option `xla_allow_excess_precision`, which is on by default"),
+    Liberty::Reassociation.by_source("JAX's FAQ, on `jit` changing the exact numerics of outputs"),
     RECIPROCAL,
     HIDDEN_OVERFLOW,
-    STABLEHLO_OVERFLOW,
+    Liberty::SignedOverflow.by_source("StableHLO specification, Errors: integer overflow is implementation-defined"),
     ZERO_SIGN,
 ]);
 
 /// StableHLO as XLA compiles it for NVIDIA's GPUs.
-pub static STABLEHLO_CUDA: Contract = Contract { name: "stablehlo-cuda", division_ulps: 2, ..STABLEHLO }.granting(&[
-    NAN_BITS,
-    Liberty::Order.by_source(
-        "StableHLO specification, `reduce`, `reduce_window` and `scatter`. XLA's page Determinism (GPU) adds that \
+pub static STABLEHLO_CUDA: Contract = Contract { name: "stablehlo-cuda", division_ulps: 2, ..STABLEHLO }.extending(
+    &STABLEHLO,
+    &[
+        Liberty::Order.by_source(
+            "StableHLO specification, `reduce`, `reduce_window` and `scatter`. XLA's page Determinism (GPU) adds that \
          scatters, products and convolutions may differ from run to run",
-    ),
-    Liberty::Accuracy.by_source(
-        "A quotient in `f32` has 2 ULP by NVIDIA's PTX ISA, on `div.full.f32`, which XLA's NVPTX back end chooses. \
+        ),
+        Liberty::Accuracy.by_source(
+            "A quotient in `f32` has 2 ULP by NVIDIA's PTX ISA, on `div.full.f32`, which XLA's NVPTX back end chooses. \
          The 20 ULP of a library function are our policy, as on a CPU; XLA's `accuracy_budget.h` allows a GPU up to 7",
-    ),
-    Liberty::TensorFloat.by_source("JAX's documentation of `lax.Precision`, for `DEFAULT` and `HIGH` on a GPU"),
-    FUSED,
-    FLUSHING,
-    XLA_WIDER,
-    XLA_REASSOCIATION,
-    RECIPROCAL,
-    HIDDEN_OVERFLOW,
-    STABLEHLO_OVERFLOW,
-    ZERO_SIGN,
-]);
+        ),
+        Liberty::TensorFloat.by_source("JAX's documentation of `lax.Precision`, for `DEFAULT` and `HIGH` on a GPU"),
+    ],
+);
 
 /// TensorFlow's graphs, which Grappler or XLA rewrite.
 pub static TENSORFLOW: Contract = Contract {
@@ -101,10 +89,20 @@ pub static TENSORFLOW: Contract = Contract {
 pub static TENSORFLOW_EAGER: Contract = Contract { name: "tensorflow-eager", isolates_ops: true, ..TENSORFLOW };
 
 /// LiteRT's converter and kernels.
-pub static LITERT: Contract = Contract { name: "litert", computes_in_f16: true, ..TENSORFLOW }.granting(&[
+pub static LITERT: Contract = Contract {
+    name: "litert",
+    computes_in_f16: true,
+    // The logistic of -9.
+    logistic_cutoff: 1.23395e-4,
+    ..TENSORFLOW
+}
+.granting(&[
     NAN_BITS,
     Liberty::Order.by_policy("No op's documentation fixes an order"),
-    LIBRARY,
+    Liberty::Accuracy.by_policy(
+        "No accuracy is promised, so we allow the 20 ULP that XLA has. Below -9 a logistic may be the exponential, as \
+         a comment in the reference kernel `logistic.h` intends",
+    ),
     FUSED,
     FLUSHING,
     WIDER,

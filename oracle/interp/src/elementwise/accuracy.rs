@@ -41,6 +41,8 @@ pub enum ExtraError {
         /// Whether it does so for a first operand of this magnitude.
         applies: fn(f64) -> bool,
     },
+    /// Where the result `y` is small, a kernel may give the function's asymptote, which is about `y * y` away.
+    Asymptote,
     /// Libraries compose the complex function of others, and the outer one magnifies the error of the inner one.
     Magnified {
         /// How many more budgets that takes, given the larger part of each operand and of the result.

@@ -10,7 +10,9 @@ pub const OPS: &[ElementwiseOp] = &[
     ElementwiseOp::new("complex.mul", COMPLEX_BINARY, &[|k| by_formula(k, product, |sizes| sizes.contains(&0.0))])
         .distributing()
         .approximate(),
-    ElementwiseOp::new("complex.div", COMPLEX_BINARY, &[|k| by_formula(k, quotient, |_| false)]).approximate(),
+    ElementwiseOp::new("complex.div", COMPLEX_BINARY, &[|k| by_formula(k, quotient, |_| false)])
+        .dividing()
+        .approximate(),
 ];
 
 fn product([a, b, c, d]: [f64; 4]) -> [f64; 2] {

@@ -38,6 +38,10 @@ pub struct ElementwiseOp {
     pub tests_for_zero: bool,
     /// Whether it is the product of complex numbers, which has no [`Role`] and yet can be multiplied out.
     pub distributes: bool,
+    /// Whether it is the quotient of complex numbers, which has no [`Role`] either.
+    pub divides: bool,
+    /// Whether it is the angle of a point, which jumps by a turn where the first operand passes zero.
+    pub is_angle: bool,
     /// Whether the sign of a zero part of a complex operand picks a side, as it does on a branch cut.
     pub has_branch_cuts: bool,
     /// Whether it reads integers as signed numbers, so that it means the same on wider ones.
@@ -182,6 +186,8 @@ impl ElementwiseOp {
             passes_over_nan: false,
             tests_for_zero: false,
             distributes: false,
+            divides: false,
+            is_angle: false,
             has_branch_cuts: false,
             reads_signed: false,
             unwrapped: None,
@@ -246,6 +252,14 @@ impl ElementwiseOp {
 
     pub(super) const fn distributing(self) -> Self {
         Self { distributes: true, ..self }
+    }
+
+    pub(super) const fn dividing(self) -> Self {
+        Self { divides: true, ..self }
+    }
+
+    pub(super) const fn angle(self) -> Self {
+        Self { is_angle: true, ..self }
     }
 
     pub(super) const fn with_branch_cuts(self) -> Self {

@@ -47,7 +47,7 @@ pub const OPS: &[ElementwiseOp] = &[
     unary!("math.asin", libm::asin).monotone_only(Monotone::AroundUnits),
     unary!("math.acos", libm::acos).monotone_only(Monotone::AroundUnits),
     unary!("math.atan", libm::atan).monotone(),
-    binary!("math.atan2", libm::atan2).monotone_only(Monotone::AroundUnits),
+    binary!("math.atan2", libm::atan2).angle().monotone_only(Monotone::AroundUnits),
     unary!("math.sinh", libm::sinh).monotone(),
     unary!("math.cosh", libm::cosh).monotone(),
     unary!("math.tanh", libm::tanh).monotone(),

@@ -37,6 +37,7 @@ pub const KERNELS: &[ElementwiseOp] = &[
     ElementwiseOp::internal("kernel.next_after", FLOAT_BINARY, &[next_after]).testing_for_zero(),
     ElementwiseOp::internal("kernel.reduce_precision", FLOAT_UNARY, &[reduce_precision]).monotone(),
     unary!("kernel.logistic", |x: f64| if x < 0.0 { exp(x) / (1.0 + exp(x)) } else { 1.0 / (1.0 + exp(-x)) })
+        .accuracy(Accuracy::with(ExtraError::Asymptote))
         .lowering(Lowering::Logistic)
         .monotone(),
     unary!("kernel.softplus", |x: f64| log1p(exp(-fabs(x))) + if x > 0.0 { x } else { 0.0 }).monotone(),

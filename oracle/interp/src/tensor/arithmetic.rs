@@ -300,6 +300,11 @@ impl Tensor {
         self.map(name, Element::BOOL)
     }
 
+    /// Whether each number is finite, in both parts if it has two.
+    pub fn is_finite(&self) -> Result<Tensor> {
+        self.part(0)?.classify("math.isfinite")?.and(self.part(1)?.classify("math.isfinite")?)
+    }
+
     /// The real part, 0, or the imaginary part, 1. A real number's imaginary part is zero.
     pub fn part(&self, which: usize) -> Result<Tensor> {
         match self.element() {

@@ -204,8 +204,7 @@ impl Tensor {
         if self.mode.goal != Goal::Bounds || fold != Fold::Mul || !self.element().is_complex() {
             return Ok(self.clone());
         }
-        let [real, imaginary] = [0, 1].map(|part| self.part(part)?.classify("math.isfinite"));
-        real?.and(imaginary?)?.select(self, self.left_open())
+        self.left_open_where(&self.is_finite()?.not()?)
     }
 
     /// Combines each element with all before it along an axis.

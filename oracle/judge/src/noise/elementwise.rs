@@ -41,7 +41,7 @@ impl NoiseDomain {
         let of_operands = [0, 1].map(of_operand);
         let passed_on = ranges_of(operands[0]).cancelled.clone();
         let mut cancelled = Cancelled::default();
-        let is_quotient = call.op.role == Role::Quotient || call.op.name == "complex.div";
+        let is_quotient = call.op.role == Role::Quotient || call.op.divides;
         if let [x, y] = operands
             && Arc::ptr_eq(&ranges_of(x).low, &ranges_of(y).low)
             && (is_quotient || call.op.role == Role::Difference && !call.contract.isolates_ops)

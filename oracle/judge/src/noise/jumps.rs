@@ -47,7 +47,7 @@ pub(super) fn mark_jumps(call: &KernelCall, operands: &[(&Words, Element)], mark
             });
         }
         // A zero that stands for a tiny number may have either sign, and that is half a turn.
-        [(ys, Element::Float(own)), (xs, _)] if op.name == "math.atan2" => {
+        [(ys, Element::Float(own)), (xs, _)] if op.is_angle => {
             lose_rounded(&|at| own.decode(ys.get(at)) == 0.0 && own.decode(xs.get(at)) <= 0.0);
         }
         // A rounding of the angle may pass a pole, or many waves.

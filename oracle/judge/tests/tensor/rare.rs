@@ -209,13 +209,29 @@ fn a_lone_complex_factor_may_be_multiplied_by_one() {
 
 #[test]
 fn a_gradient_may_be_multiplied_out_on_either_side_of_its_kink() {
-    let body = r#"%s = "tf.AddV2"(%0, %1) : (!t, !t) -> !t  %y = "tf.Reciprocal"(%s) : (!t) -> !t
-        %r = "tf.EluGrad"(%y, %y) : (!t, !t) -> !t"#;
-    let is_wrong = |x| {
-        let [x, minus_one, nan] = f32s([x, "-1.0", "0x7FC00000"]);
-        judge(&TENSORFLOW, &[&x, &minus_one], body, &nan).verdict.is_finding()
+    for op in ["EluGrad", "SeluGrad"] {
+        let body = format!(
+            r#"%s = "tf.AddV2"(%0, %1) : (!t, !t) -> !t  %y = "tf.Reciprocal"(%s) : (!t) -> !t
+            %r = "tf.{op}"(%y, %y) : (!t, !t) -> !t"#
+        );
+        let is_wrong = |x| {
+            let [x, minus_one, nan] = f32s([x, "-1.0", "0x7FC00000"]);
+            judge(&TENSORFLOW, &[&x, &minus_one], &body, &nan).verdict.is_finding()
+        };
+        assert_eq!(["1.0", "-1.0"].map(is_wrong), [false, true], "{op}");
+    }
+}
+
+#[test]
+fn only_below_its_cutoff_may_litert_take_the_exponential_for_a_logistic() {
+    let is_wrong = |(contract, x, claim)| {
+        let [x, claim] = f32s([x, claim]);
+        judge(contract, &[&x], r#"%r = "tf.Sigmoid"(%0) : (!t) -> !t"#, &claim).verdict.is_finding()
     };
-    assert_eq!(["1.0", "-1.0"].map(is_wrong), [false, true]);
+    assert!(!is_wrong((&LITERT, "-10.0", "4.539993e-5")) && !is_wrong((&LITERT, "-9.001", "1.2328641e-4")));
+    let wrong =
+        [(&LITERT, "-10.0", "4.5402e-5"), (&LITERT, "-8.0", "3.3546263e-4"), (&TENSORFLOW, "-10.0", "4.539993e-5")];
+    assert_eq!(wrong.map(is_wrong), [true; 3]);
 }
 
 #[test]

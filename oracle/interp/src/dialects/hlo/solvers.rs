@@ -19,8 +19,7 @@ pub fn backward_error(x: &Tensor, size: usize) -> f64 {
 
 /// Leaves each matrix open that has an element which is not finite. Methods spread that in their own ways.
 pub fn open_unless_finite(x: &Tensor) -> Result<Tensor> {
-    let is_finite = x.part(0)?.classify("math.isfinite")?.and(x.part(1)?.classify("math.isfinite")?)?;
-    x.left_open_where(&is_finite.reduce(Fold::And, &[x.rank() - 2, x.rank() - 1], true)?.not()?)
+    x.left_open_where(&x.is_finite()?.reduce(Fold::And, &[x.rank() - 2, x.rank() - 1], true)?.not()?)
 }
 
 /// The axes of the rows and the columns of square matrices, and their size.

@@ -28,7 +28,8 @@ pub const OPS: &[TensorOp] = &[
     pointwise("tf.EluGrad", "R R -> R", |c| c.x(1)?.lt(0.0)?.select(&c.x(1)?.add(1.0)?.mul(c.x(0)?)?, c.x(0)?)),
     // At 0 the two slopes differ.
     pointwise("tf.SeluGrad", "R R -> R", |c| {
-        c.x(1)?.lt(0.0)?.select(&c.x(1)?.add(SELU_LIMIT)?, SELU_SCALE)?.mul(c.x(0)?)?.left_open_where(&c.x(1)?.eq(0.0)?)
+        let below = c.x(1)?.add(SELU_LIMIT)?.mul(c.x(0)?)?;
+        c.x(1)?.lt(0.0)?.select(&below, c.x(0)?.mul(SELU_SCALE)?)?.left_open_where(&c.x(1)?.eq(0.0)?)
     })
     .formula(),
     pointwise("tf.SoftplusGrad", "R R -> R", |c| c.x(0)?.mul(c.x(1)?.logistic()?)).formula(),
