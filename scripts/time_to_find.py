@@ -8,11 +8,13 @@ Arguments after `--` go to `lockstep fuzz`. Exits 1 if too few are found.
 import argparse
 import contextlib
 import json
+import math
 import os
 import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from pathlib import Path
 
@@ -27,7 +29,13 @@ def cpu_seconds(pid: int) -> float:
     family = [pid]
     for member in family:
         family += [child for child, parent in parents.items() if parent == member]
-    return sum(ticks[member] for member in family) / os.sysconf("SC_CLK_TCK")
+    return sum(ticks.get(member, 0) for member in family) / os.sysconf("SC_CLK_TCK")
+
+
+def stop_at(limit: float, campaign: subprocess.Popen[str]) -> None:
+    while campaign.poll() is None and cpu_seconds(campaign.pid) < limit:
+        time.sleep(1)
+    campaign.send_signal(signal.SIGINT)
 
 
 def main() -> int:
@@ -35,6 +43,7 @@ def main() -> int:
     parser.add_argument("--lockstep", default="target/release/lockstep", help="the executable")
     parser.add_argument("--issues", required=True, help="IDs of known issues, separated by commas")
     parser.add_argument("--enough", type=int, help="stop after this many of them (default: all)")
+    parser.add_argument("--limit", type=float, default=math.inf, help="stop after this many CPU seconds")
     parser.add_argument("--out", help="keep the run in this folder")
     parser.add_argument("fuzz", nargs="*")
     arguments = parser.parse_args()
@@ -45,6 +54,7 @@ def main() -> int:
         command = [arguments.lockstep, "fuzz", "--json", "--out", arguments.out or scratch, *arguments.fuzz]
         started = time.monotonic()
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as campaign:
+            threading.Thread(target=stop_at, args=(arguments.limit, campaign), daemon=True).start()
             for line in campaign.stdout or ():
                 record = json.loads(line)
                 if record.get("id") not in wanted:

@@ -1,6 +1,6 @@
 //! Flags such as `nsw` and `nnan`, for a compiler in which a broken promise gives poison.
 //!
-//! A flag is set where it holds on a few of the inputs, and now and then where it does not. Most rows that meet poison
+//! A flag is set where it holds on some of the inputs, and now and then where it does not. Most rows that meet poison
 //! are then left out, since they are slow to judge. The rest show whether poison spreads further than it may.
 
 use crate::choose::Choose;
@@ -17,6 +17,9 @@ const FAST_MATH: &[&str] = &["nnan", "ninf", "nsz", "contract"];
 /// How many rows that meet poison are kept.
 const POISONED_ROWS: usize = 6;
 
+/// On how many rows the flags are tried.
+const ANCHORS: [usize; 4] = [1, 2, 8, 16];
+
 /// How many flags one program is tried with.
 const MAX_TRIES: usize = 12;
 
@@ -26,9 +29,9 @@ pub fn with_promises(mut program: Program, contract: &Contract, rows: usize, see
     let inputs = inputs_for(&program, rows + rows / 2, seed);
     if rng.bool() {
         let (clean, _) = sort_rows(&program, &inputs, contract);
-        let count = rng.between(1, 3);
+        let count = *rng.pick(&ANCHORS);
         let anchors = inputs.select(&rng.choose_multiple(clean, count));
-        add_flags(&mut program, &anchors, contract, rng);
+        add_flags(&mut program, anchors, contract, rng);
     }
     mostly_defined(Sample { program, inputs }, contract)
 }
@@ -46,7 +49,8 @@ fn sort_rows(program: &Program, inputs: &Table, contract: &Contract) -> (Vec<usi
     run.statuses.iter().positions(|&status| status == Status::Running).partition(|&row| !run.open[row])
 }
 
-fn add_flags(program: &mut Program, anchors: &Table, contract: &Contract, rng: &mut Rng) {
+/// Each flag must hold on one of the rows on which all before it do. With many rows, even a rare promise is kept on some.
+fn add_flags(program: &mut Program, mut anchors: Table, contract: &Contract, rng: &mut Rng) {
     let ops = program.functions.iter().flat_map(|function| function.body.walk().map(move |op| (function, op)));
     let candidates = ops.map(|(function, op)| flags_of(function, op)).enumerate().filter(|(_, all)| !all.is_empty());
     let percent = *rng.pick(&[30, 60, 100]);
@@ -57,7 +61,10 @@ fn add_flags(program: &mut Program, anchors: &Table, contract: &Contract, rng: &
         let words = all.iter().copied().filter(|_| rng.bool()).collect_vec();
         let flags = Flags::attributes(if words.is_empty() { std::slice::from_ref(rng.pick(all)) } else { &words });
         edit(program, position, |attributes| attributes.extend(flags.clone()));
-        if !rng.one_in(12) && sort_rows(program, anchors, contract).0.len() < anchors.rows {
+        let (clean, _) = sort_rows(program, &anchors, contract);
+        if !clean.is_empty() {
+            anchors = anchors.select(&clean);
+        } else if !rng.one_in(12) {
             edit(program, position, |attributes| flags.0.iter().for_each(|(name, _)| _ = attributes.remove(name)));
         }
     }

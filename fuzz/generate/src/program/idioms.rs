@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
 /// `a|b` is either op. `cmp` is any comparison, and `same` is one throughout.
-/// `wide` and `half` change the width, and `own` changes it back.
+/// `wide` and `half` change the width, and `own` changes it back. `both` keeps two results that are often wanted together.
 const INTEGERS: &[&str] = &[
     "(ori|xori|addi (shl x k) (shr_u x w-k))",
     "(ori|xori|addi (shl x k) (shr_u y w-k))",
@@ -68,6 +68,10 @@ const INTEGERS: &[&str] = &[
     "(own (minsi|minui (maxsi|maxui (addi|subi|muli (wide x) (wide y)) (wide 0|c)) (wide m)))",
     "(own (absi (subi (wide x) (wide y))))",
     "(select (ult|ugt (addi|subi x y) x) -1|0 (addi|subi x y))",
+    "(both (divsi x c) (remsi x c))",
+    "(both (divui x c) (remui x c))",
+    "(both (minsi|minui x y) (maxsi|maxui x y))",
+    "(both (addi|subi|andi x y) (subi|xori|cmp x y))",
 ];
 
 const PREDICATES: &[&str] = &[
@@ -230,6 +234,10 @@ impl Generator<'_, '_> {
             "extui" | "extsi" => self.builder.resize(x, own, name == "extsi"),
             "cmp" => self.builder.compare(predicates[self.source.below(predicates.len())], x, operands[1]),
             _ if INT_PREDICATES.contains(&name) => self.builder.compare(name, x, operands[1]),
+            "both" => {
+                self.scope.values.push(x);
+                operands[1]
+            }
             "select" => self.builder.select(x, operands[1], operands[2]),
             "neg" | "not" | "negf" | "absf" | "ctlz" | "cttz" | "ctpop" | "absi" => {
                 self.builder.op(full_name(name)?, &[x])

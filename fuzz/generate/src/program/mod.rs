@@ -171,8 +171,13 @@ impl Generator<'_, '_> {
     /// the other.
     fn sibling(&mut self) {
         let Builder { function, ops } = &self.builder;
-        let plain = ops.iter().filter(|op| !op.operands.is_empty() && self.vocabulary.has(function, op)).collect_vec();
-        let Some(&earlier) = self.source.pick_any(&plain) else { return self.op() };
+        let plain = ops.iter().filter(|op| !op.operands.is_empty() && self.vocabulary.has(function, op));
+        // The slower an op is, the more a compiler does to share it.
+        let plain = plain.map(|op| (if Ops::facts(&op.name).is_division { 8 } else { 1 }, op)).collect_vec();
+        if plain.is_empty() {
+            return self.op();
+        }
+        let earlier = *self.source.weighted(&plain);
         let kind = |name| (Ops::facts(name).is_division, Ops::facts(name).takes_count);
         let fits = |form: &&Form| {
             form.operands.iter().eq(function.types_of(&earlier.operands))
