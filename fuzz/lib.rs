@@ -1,15 +1,17 @@
 //! What the targets for compilers share.
 
 use arbitrary::{Arbitrary, Unstructured};
+use libfuzzer_sys as _;
 use lockstep_engine::harness::{Checked, Decoder, Harness};
 use lockstep_engine::{Configuration, Event, Workspace};
 use lockstep_interp::Ops;
 use lockstep_targets::Isolation;
 use std::cell::RefCell;
-use std::ffi::c_char;
+use std::ffi::{CString, c_char, c_int};
 use std::fmt::{self, Debug};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::marker::PhantomData;
+use std::os::unix::ffi::OsStringExt;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 pub use lockstep_engine::backend::Backend;
@@ -32,6 +34,18 @@ macro_rules! compiler_target {
         libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, max_size: usize, seed: u32| {
             $crate::mutate::<Fuzzed>(bytes, size, max_size, seed)
         });
+    };
+}
+
+/// Turns libFuzzer's entropic schedule off, unless the user asks for it. With the edges of a whole compiler, its counts take
+/// longer than compiling does.
+#[macro_export]
+macro_rules! plain_schedule {
+    () => {
+        #[unsafe(no_mangle)]
+        extern "C" fn main() -> std::ffi::c_int {
+            $crate::run_with_default("-entropic=0")
+        }
     };
 }
 
@@ -89,6 +103,22 @@ pub fn mutate<C: Compiler>(bytes: &mut [u8], size: usize, max_size: usize, seed:
     let mutant = with_harness::<C, _>(|harness| harness.mutate(&bytes[..size], max_size, seed.into()));
     bytes[..mutant.len()].copy_from_slice(&mutant);
     mutant.len()
+}
+
+/// Runs libFuzzer with a flag before those of the command line, where the last one wins.
+pub fn run_with_default(flag: &str) -> c_int {
+    type Test = unsafe extern "C" fn(*const u8, usize) -> c_int;
+    unsafe extern "C" {
+        fn LLVMFuzzerRunDriver(count: *mut c_int, words: *mut *mut *mut c_char, test: Test) -> c_int;
+        fn LLVMFuzzerTestOneInput(bytes: *const u8, size: usize) -> c_int;
+    }
+    let mut words: Vec<_> = std::env::args_os().collect();
+    words.insert(1, flag.into());
+    let mut count = words.len() as c_int;
+    let words = words.into_iter().map(|word| CString::new(word.into_vec()).expect("an argument has no NUL").into_raw());
+    let mut words: Vec<_> = words.chain([std::ptr::null_mut()]).collect();
+    // SAFETY: the arguments have the form that C's `main` gets them in, and they outlive the call.
+    unsafe { LLVMFuzzerRunDriver(&mut count, &mut words.as_mut_ptr(), LLVMFuzzerTestOneInput) }
 }
 
 fn with_harness<C: Compiler, T>(work: impl FnOnce(&mut Harness) -> anyhow::Result<T>) -> T {

@@ -3,3 +3,4 @@
 #![no_main]
 
 lockstep_fuzz::compiler_target!("wasmtime", lockstep_wasmtime::Wasmtime);
+lockstep_fuzz::plain_schedule!();
