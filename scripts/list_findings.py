@@ -6,6 +6,7 @@ Python is run. `lockstep` must be on the PATH, and so must the `go`, `opt` and `
 """
 
 import argparse
+import functools
 import json
 import re
 import tomllib
@@ -86,12 +87,24 @@ def case_link(issue: Json, compiler: str) -> str:
     return f"[{issue['id']}](../corpora/{compiler if compiler in owners else owners[0]}/{issue['id']}.mlir)"
 
 
+@functools.cache
+def earlier_rows() -> dict[str, tuple[str, list[str]]]:
+    """The heading and the cells of each row that the page has now, by the ID of its issue."""
+    rows = {}
+    for section in PAGE.read_text().split("\n## "):
+        heading, *lines = section.splitlines()
+        for line in lines:
+            if name := re.match(r"\| \[(.*?)\]\(", line):
+                rows[name[1]] = heading, line[2:-2].split(" | ")
+    return rows
+
+
 def upstream(issue: Json) -> str:
     if link := issue.get("link"):
         return f"[{link.rpartition('/')[2].partition('#')[0]}]({link})"
     # Only the page knows whether anyone has searched, so a new row says that nobody has.
-    rows = (line for line in PAGE.read_text().splitlines() if line.startswith(f"| [{issue['id']}]("))
-    return "no report found" if next(rows, "").endswith("| no report found |") else "not searched"
+    _, cells = earlier_rows().get(issue["id"], ("", []))
+    return "no report found" if cells[-1:] == ["no report found"] else "not searched"
 
 
 def differs_in_shape(finding: Json) -> bool:
@@ -123,11 +136,8 @@ def fresh_row(issue: Json, folder: Path) -> Row:
 
 
 def earlier_row(issue: Json) -> Row | None:
-    for rank, title in RANKS.items():
-        for line in PAGE.read_text().partition(f"\n## {title}\n")[2].partition("\n## ")[0].splitlines():
-            if line.startswith(f"| [{issue['id']}]("):
-                return Row(rank, [*line[2:].split(" | ")[:-1], upstream(issue)])
-    return None
+    heading, cells = earlier_rows().get(issue["id"], ("", []))
+    return next((Row(rank, [*cells[:-1], upstream(issue)]) for rank, title in RANKS.items() if title == heading), None)
 
 
 def counts(rows: list[Row]) -> str:
