@@ -8,7 +8,6 @@ Arguments after `--` go to `lockstep fuzz`. Exits 1 if too few are found.
 import argparse
 import contextlib
 import json
-import math
 import os
 import signal
 import subprocess
@@ -43,7 +42,7 @@ def main() -> int:
     parser.add_argument("--lockstep", default="target/release/lockstep", help="the executable")
     parser.add_argument("--issues", required=True, help="IDs of known issues, separated by commas")
     parser.add_argument("--enough", type=int, help="stop after this many of them (default: all)")
-    parser.add_argument("--limit", type=float, default=math.inf, help="stop after this many CPU seconds")
+    parser.add_argument("--limit", type=float, help="stop after this many CPU seconds")
     parser.add_argument("--out", help="keep the run in this folder")
     parser.add_argument("fuzz", nargs="*")
     arguments = parser.parse_args()
@@ -54,7 +53,8 @@ def main() -> int:
         command = [arguments.lockstep, "fuzz", "--json", "--out", arguments.out or scratch, *arguments.fuzz]
         started = time.monotonic()
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as campaign:
-            threading.Thread(target=stop_at, args=(arguments.limit, campaign), daemon=True).start()
+            if arguments.limit is not None:
+                threading.Thread(target=stop_at, args=(arguments.limit, campaign), daemon=True).start()
             for line in campaign.stdout or ():
                 record = json.loads(line)
                 if record.get("id") not in wanted:
