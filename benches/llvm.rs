@@ -8,7 +8,11 @@ use lockstep_generate::{STEPS, Sample};
 use lockstep_judge::Trial;
 use lockstep_targets::Sessions;
 
-const BATCHES: u64 = 4;
+/// That of the executable.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const BATCHES: usize = 4;
 
 /// Those of this process, and those of its children that have ended. Linux counts them in hundredths.
 fn cpu_seconds() -> anyhow::Result<[f64; 2]> {
@@ -19,24 +23,29 @@ fn cpu_seconds() -> anyhow::Result<[f64; 2]> {
 
 fn main() -> anyhow::Result<()> {
     let entry = Selector::new(lockstep::targets(&Default::default())).matching("llvm/x86_64")?.remove(0);
-    let (target, size) = (&*entry.target, entry.compiler().batch as u64);
+    let (target, size) = (&*entry.target, entry.compiler().batch);
     let vocabulary = vocabulary::scalar(target);
     let modes = target.modes().iter().positions(|mode| mode.starts_with("opt -O2 | llc -O2")).collect_vec();
-    let check = |seeds: std::ops::Range<u64>| {
-        let samples = seeds.map(|seed| Sample::from_seed(&vocabulary, seed));
-        let trials = samples.filter_map(|it| Trial::new(it.program, it.inputs, target.contract(0), STEPS).ok());
+    let check = |samples: Vec<Sample>| {
+        let trials =
+            samples.into_iter().filter_map(|it| Trial::new(it.program, it.inputs, target.contract(0), STEPS).ok());
         let trials = trials.collect_vec();
         let runs = trials.iter().zip(modes.iter().copied().cycle()).collect_vec();
         let comparisons = compare(&mut Sessions::new(&Isolation::None), target, &runs)?;
         anyhow::Ok(comparisons.iter().filter(|it| it.actual.is_ok()).count())
     };
+    let sample = |seed| Sample::from_seed(&vocabulary, seed);
     // The first check also probes the builtins.
-    check(0..1)?;
-    let before = cpu_seconds()?;
-    let programs: usize = (0..BATCHES).map(|at| check(at * size..(at + 1) * size)).sum::<anyhow::Result<_>>()?;
-    let after = cpu_seconds()?;
-    let [own, theirs] = [0, 1].map(|at| after[at] - before[at]);
-    let (rate, share) = (programs as f64 / (own + theirs), 100.0 * theirs / (own + theirs));
-    println!("{programs} programs, {rate:.0} for each CPU second, with {share:.0}% of it in LLVM and its output");
+    check(vec![sample(0)])?;
+    for (kind, max_ops) in [("programs", usize::MAX), ("programs of at most 20 ops", 20)] {
+        let seeds = (0..).filter(|&seed| sample(seed).program.size() <= max_ops).take(BATCHES * size).collect_vec();
+        let before = cpu_seconds()?;
+        let batches = seeds.chunks(size).map(|seeds| check(seeds.iter().copied().map(sample).collect()));
+        let programs: usize = batches.sum::<anyhow::Result<_>>()?;
+        let after = cpu_seconds()?;
+        let [own, theirs] = [0, 1].map(|at| after[at] - before[at]);
+        let (rate, share) = (programs as f64 / (own + theirs), 100.0 * theirs / (own + theirs));
+        println!("{programs} {kind}, {rate:.0} for each CPU second, with {share:.0}% of it in LLVM and its output");
+    }
     Ok(())
 }

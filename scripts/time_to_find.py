@@ -40,7 +40,7 @@ def stop_at(limit: float, campaign: subprocess.Popen[str]) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lockstep", default="target/release/lockstep", help="the executable")
-    parser.add_argument("--issues", required=True, help="IDs of known issues, separated by commas")
+    parser.add_argument("--issues", required=True, help="IDs of known issues, or passes to blame, separated by commas")
     parser.add_argument("--enough", type=int, help="stop after this many of them (default: all)")
     parser.add_argument("--limit", type=float, help="stop after this many CPU seconds")
     parser.add_argument("--out", help="keep the run in this folder")
@@ -57,15 +57,16 @@ def main() -> int:
                 threading.Thread(target=stop_at, args=(arguments.limit, campaign), daemon=True).start()
             for line in campaign.stdout or ():
                 record = json.loads(line)
-                if record.get("id") not in wanted:
+                names = [record.get("id"), record.get("cured_without"), record.get("blame", {}).get("pass")]
+                if wanted.isdisjoint(names):
                     continue
-                wanted.remove(record["id"])
+                wanted.difference_update(names)
                 print(
                     f"{record['id']:30} {record['target']:24} {time.monotonic() - started:5.0f} s"
                     f" {cpu_seconds(campaign.pid):5.0f} CPU s",
                     flush=True,
                 )
-                if len(wanted) == allowed_missing:
+                if len(wanted) <= allowed_missing:
                     campaign.send_signal(signal.SIGINT)
     for missing in sorted(wanted):
         print(f"{missing:30} not found")

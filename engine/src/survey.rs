@@ -86,7 +86,7 @@ impl Survey {
                 tell(&Surveyed {
                     version: first.version(),
                     case: program.to_mlir(&Ops),
-                    ops: lacks::facts(program),
+                    ops: lacks::facts(&program.rooted_at(program.entry_index())).collect(),
                     answers,
                 })?;
                 if runs / targets.len() >= self.enough {

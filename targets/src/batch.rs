@@ -9,7 +9,7 @@
 use crate::emulator::Launcher;
 use crate::guard::{Together, split_on_failure};
 use crate::process::Process;
-use crate::{Broken, Execution, Failure, Job, Session, TargetName, cache, health, wire};
+use crate::{Broken, Execution, Failure, Job, Session, TargetName, cache, health, stop, wire};
 use anyhow::bail;
 use itertools::Itertools;
 use lockstep_ir::{Trap, Type};
@@ -65,6 +65,9 @@ pub struct Machine {
     pub launcher: Launcher,
 }
 
+/// In haste, a program gets this part of its time.
+const HASTE: u32 = 20;
+
 /// An executable that has greeted.
 struct Server {
     process: Process,
@@ -108,7 +111,7 @@ impl<C: BatchCompiler> BatchSession<C> {
                     "{toolchain} is broken: it cannot build a trivial program for {target}: {failure}"
                 )));
             }
-            self.call(folder.path(), &mut None, 0, job)
+            self.call(folder.path(), &mut None, 0, job, self.compiler.run_limit(job))
         };
         let blame = |failure| {
             let suspects = launcher.emulator().map(|qemu| format!(" or {}", qemu.display())).unwrap_or_default();
@@ -136,6 +139,7 @@ impl<C: BatchCompiler> BatchSession<C> {
         }
         let mut positions = 0..;
         let mut executions = Vec::new();
+        let mut hung = None;
         for (&job, source) in jobs.iter().zip(&sources) {
             if let Err(failure) = source {
                 executions.push(Err(failure.clone()));
@@ -146,11 +150,18 @@ impl<C: BatchCompiler> BatchSession<C> {
                 executions.push(Err(failure));
                 continue;
             }
-            // A process may have been harmed by an earlier program, so a failure must repeat in a fresh one.
-            executions.push(match self.call(folder, &mut process, position, job)? {
+            // A program that has hung in one mode is a finding already.
+            let is_hasty = stop::is_hasty() || hung.is_some_and(|it| std::ptr::eq(it, job.program));
+            let limit = self.compiler.run_limit(job) / if is_hasty { HASTE } else { 1 };
+            executions.push(match self.call(folder, &mut process, position, job, limit)? {
                 Ok(results) => Ok(results).inspect(|_| self.works.set(true)),
-                Err(_) => self.ensure_works().and_then(|()| self.call(folder, &mut process, position, job))?,
+                Err(Failure::Timeout) if is_hasty => Err(Failure::Timeout).inspect_err(|_| stop::count_quick_hang()),
+                // A process may have been harmed by an earlier program, so a failure must repeat in a fresh one.
+                Err(_) => self.ensure_works().and_then(|()| self.call(folder, &mut process, position, job, limit))?,
             });
+            if executions.last() == Some(&Err(Failure::Timeout)) {
+                hung = Some(job.program);
+            }
         }
         Ok(Ok(executions))
     }
@@ -162,6 +173,7 @@ impl<C: BatchCompiler> BatchSession<C> {
         running: &mut Option<Server>,
         position: usize,
         job: Job,
+        limit: Duration,
     ) -> anyhow::Result<Execution> {
         let mut server = match running.take().map_or_else(|| self.launch(folder), |server| Ok(Ok(server)))? {
             Ok(server) => server,
@@ -176,8 +188,7 @@ impl<C: BatchCompiler> BatchSession<C> {
         wire::write_inputs(job.inputs, &mut inputs);
         let inputs = server.reordered(inputs, C::HAS_NATIVE_LANES.then(|| entry.parameters().collect()));
         let request = [server.reordered(header, None), inputs].concat();
-        let response =
-            server.process.exchange(&request, job.inputs.rows * result_size, self.compiler.run_limit(job))?;
+        let response = server.process.exchange(&request, job.inputs.rows * result_size, limit)?;
         let lanes = C::HAS_NATIVE_LANES.then(|| [&STATUS].into_iter().chain(&entry.results).collect());
         let response = response.map(|bytes| server.reordered(bytes, lanes));
         *running = response.is_ok().then_some(server);

@@ -19,13 +19,16 @@ const MAX_OUTPUT: usize = 256 << 20;
 
 /// Hangs are measured in CPU time, so that a busy machine raises no alarm. A child is deadlocked if neither it nor its
 /// own children have had any for this many ticks.
-const IDLE_TICKS: u32 = 600;
+const IDLE_TICKS: u32 = 240;
+
+/// Its children are first looked for after this many, since that is slow and most waits are over by then.
+const FIRST_LOOK: u32 = 8;
 
 /// This catches one that mostly sleeps.
 const WALL_LIMIT: Duration = Duration::from_secs(900);
 
 /// How often a child that is waited for is asked for its CPU time.
-const TICK: Duration = Duration::from_millis(100);
+const TICK: Duration = Duration::from_millis(250);
 
 /// A child that is stopped after it has been silent for this part of its limit, and for this long, may have been hanging.
 const OVERDUE_PARTS: u32 = 4;
@@ -143,12 +146,12 @@ impl Process {
             if has_come(&self.child) {
                 return Ok(Ok(()));
             }
-            if last_tick.elapsed() < TICK {
+            if last_tick.elapsed() < TICK.min(cpu_limit / 2) {
                 continue;
             }
             last_tick = Instant::now();
             let cpu = self.cpu_time(self.has_helpers);
-            let is_deadlocked = ticks.next() == Some(0) && {
+            let is_deadlocked = ticks.next() == Some(FIRST_LOOK) && {
                 let all = self.cpu_time(true);
                 last_look.replace(all) == Some(all)
             };
@@ -215,7 +218,7 @@ impl Drop for Process {
 }
 
 fn is_ready(pipe: &Option<impl AsFd>, event: PollFlags) -> bool {
-    let tick = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
+    let tick = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
     poll(&mut [PollFd::new(pipe.as_ref().expect("it is a pipe"), event)], Some(&tick)).unwrap_or(0) > 0
 }
 

@@ -12,6 +12,8 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 thread_local! {
     static DEADLINE: Cell<Option<Instant>> = const { Cell::new(None) };
     static HANGS: Cell<u64> = const { Cell::new(0) };
+    /// Inside [`hastily`], how many programs have been given up on early.
+    static QUICK_HANGS: Cell<Option<usize>> = const { Cell::new(None) };
 }
 
 /// The error of work that was cut short. It says nothing about the compiler.
@@ -61,4 +63,19 @@ pub fn hangs() -> u64 {
 /// Counts one of those.
 pub fn count_hang() {
     HANGS.set(HANGS.get() + 1);
+}
+
+/// Does work in which a back end may give up on a compiled program early, as it does not matter if a slow one is taken for a
+/// hang. Also gives how many of the hangs were that quick.
+pub fn hastily<T>(work: impl FnOnce() -> T) -> (T, usize) {
+    let outer = QUICK_HANGS.replace(Some(0));
+    (work(), QUICK_HANGS.replace(outer).unwrap_or(0))
+}
+
+pub(crate) fn is_hasty() -> bool {
+    QUICK_HANGS.get().is_some()
+}
+
+pub(crate) fn count_quick_hang() {
+    QUICK_HANGS.set(QUICK_HANGS.get().map(|count| count + 1));
 }

@@ -27,24 +27,17 @@ pub fn result_size(types: &[Type]) -> usize {
     SLOT + types.iter().map(size).sum::<usize>()
 }
 
-/// Appends one value.
-pub fn write_value(ty: &Type, elements: impl Iterator<Item = u128>, bytes: &mut Vec<u8>) {
-    let end = bytes.len() + size(ty);
-    let lane_size = lane_size(ty);
+/// What a lane holds for an element.
+fn lane_bits(ty: &Type) -> impl Fn(u128) -> u128 {
     let is_mask = ty.is_vector() && ty.element() == Element::BOOL;
-    for bits in elements {
-        // A copy of fixed size is much faster than one of `lane_size`.
-        bytes.extend(if is_mask { bits.wrapping_neg() } else { bits }.to_le_bytes());
-        bytes.truncate(bytes.len() - SLOT + lane_size);
-    }
-    bytes.resize(end, 0);
+    let ones = u128::MAX >> (128 - 8 * lane_size(ty));
+    move |bits| if is_mask { bits * ones } else { bits }
 }
 
 /// A value that fits one slot, as a little-endian number.
 pub fn slot_bits(ty: &Type, elements: impl Iterator<Item = u128>) -> u128 {
-    let mut bytes = Vec::with_capacity(SLOT);
-    write_value(ty, elements, &mut bytes);
-    read_number(&bytes)
+    let shifts = (0..8 * SLOT).step_by(8 * lane_size(ty));
+    elements.map(lane_bits(ty)).zip(shifts).map(|(bits, shift)| bits << shift).sum()
 }
 
 /// The value that [`slot_bits`] gives these bits for.
@@ -54,8 +47,20 @@ pub fn literal(ty: &Type, bits: u128) -> Literal {
 
 /// Appends all rows.
 pub fn write_inputs(inputs: &Table, bytes: &mut Vec<u8>) {
-    for row in 0..inputs.rows {
-        inputs.columns.iter().for_each(|column| write_value(&column.ty, column.elements(row), bytes));
+    let stride: usize = inputs.columns.iter().map(|column| size(&column.ty)).sum();
+    let mut start = bytes.len();
+    bytes.resize(start + inputs.rows * stride, 0);
+    for Column { ty, words } in &inputs.columns {
+        let (count, lane_size, lane_bits) = (ty.count(), lane_size(ty), lane_bits(ty));
+        for row in 0..inputs.rows {
+            // A write of a whole slot is much faster than one of `lane_size`.
+            let slots = bytes[start + row * stride..].as_chunks_mut::<SLOT>().0;
+            for lane in 0..count {
+                let (slot, shift) = (&mut slots[lane * lane_size / SLOT], 8 * (lane * lane_size % SLOT));
+                *slot = (u128::from_le_bytes(*slot) | lane_bits(words.get(row * count + lane)) << shift).to_le_bytes();
+            }
+        }
+        start += size(ty);
     }
 }
 

@@ -67,10 +67,12 @@ impl KnownIssues {
         Ok(Explanation { residue: residue.first().copied(), ..explanation })
     }
 
-    /// The IDs of the issues that a program may have set off, however large it still is.
-    pub fn suspects(&self, seen: &Observation) -> Vec<&str> {
-        let possible = self.issues.iter().filter(|issue| issue.is_possible(seen) && issue.may_be_triggered(seen));
-        possible.map(|issue| issue.id.as_str()).unique().collect()
+    /// The IDs of the issues that a program may have set off on some rows, however large it still is. The rows must have
+    /// one verdict and one message.
+    pub fn suspects(&self, rows: &[Observation]) -> Vec<&str> {
+        let possible = self.issues.iter().filter(|issue| rows.first().is_some_and(|seen| issue.is_possible(seen)));
+        let triggered = possible.filter(|issue| rows.iter().any(|seen| issue.may_be_triggered(seen)));
+        triggered.map(|issue| issue.id.as_str()).unique().collect()
     }
 
     /// Whether a step of a reduction sets off an issue that cannot have caused the failure before it.

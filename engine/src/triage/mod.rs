@@ -58,16 +58,9 @@ impl Reduced {
 /// What tells a crash or a refusal from others before it is reduced: its signature, and the known issues that it may be.
 fn crash_key((trial, comparison): (&Trial, &Comparison), known: &KnownIssues) -> Option<String> {
     let signature = comparison.signature()?;
-    let suspects = (0..trial.inputs.rows).flat_map(|row| known.suspects(&comparison.observe(trial, row)));
-    Some(
-        comparison
-            .is_old
-            .then_some("old")
-            .into_iter()
-            .chain([signature.as_str()])
-            .chain(suspects.sorted().dedup())
-            .join(" "),
-    )
+    let rows = (0..trial.inputs.rows).map(|row| comparison.observe(trial, row)).collect_vec();
+    let suspects = known.suspects(&rows).into_iter().sorted();
+    Some(comparison.is_old.then_some("old").into_iter().chain([signature.as_str()]).chain(suspects).join(" "))
 }
 
 /// `None` in place of the error of work that was cut short.

@@ -8,10 +8,14 @@ use lockstep_generate::Sample;
 use lockstep_generate::reduce::Reduction;
 use lockstep_interp::{has_tensors, replicas};
 use lockstep_judge::{Trial, Verdict};
-use lockstep_targets::{Sessions, Target};
+use lockstep_targets::{Sessions, Target, stop};
+use std::slice::from_ref;
 
 /// Each candidate that hangs costs seconds, so a reduction ends when it has met this many.
 const MAX_HANGS: usize = 4;
+
+/// The same for those that a back end gives up on early.
+const MAX_QUICK_HANGS: usize = 100;
 
 /// The most rounds of one reduction. The limits are counts, not times, so that a run can be repeated.
 const MAX_ROUNDS: usize = 150;
@@ -28,6 +32,7 @@ struct Progress<'a> {
     explanation: Explanation<'a>,
     rounds: usize,
     hangs: usize,
+    quick_hangs: usize,
 }
 
 /// Shrinks each failure for as long as it keeps its verdict and its signature, or until it is plainly a known one.
@@ -39,7 +44,8 @@ pub fn shrink(
 ) -> anyhow::Result<Vec<Reduced>> {
     let mut all = Vec::new();
     for &(trial, comparison) in failures.iter().filter(|(trial, _)| replicas(&trial.program) == 1) {
-        let Some(rows) = unless_stopped(failing_rows(sessions, target, trial, comparison))? else { break };
+        let (rows, _) = stop::hastily(|| failing_rows(sessions, target, trial, comparison));
+        let Some(rows) = unless_stopped(rows)? else { break };
         let row = least_known(trial, comparison, rows, known)?;
         all.push(Progress::new(trial, comparison, row, known)?);
     }
@@ -48,8 +54,10 @@ pub fn shrink(
     let mut reduced = Vec::new();
     for &(trial, comparison) in failures {
         reduced.push(match (replicas(&trial.program) == 1).then(|| all.next()) {
-            Some(Some(it)) => conclude(sessions, target, it.reduction.best(), it.comparison, known, is_done)?,
-            Some(None) => conclude(sessions, target, trial, comparison.clone(), known, false)?,
+            Some(Some(it)) if !it.is_only_slow(sessions, target)? => {
+                conclude(sessions, target, it.reduction.best(), it.comparison, known, is_done)?
+            }
+            Some(it) => conclude(sessions, target, trial, comparison.clone(), known, is_done && it.is_some())?,
             None => {
                 // No replica's values stand for the others', so the program is kept whole, with a row for each.
                 let count = replicas(&trial.program);
@@ -70,9 +78,14 @@ fn advance(sessions: &mut Sessions, target: &dyn Target, all: &mut [Progress]) -
         if runs.iter().all(Vec::is_empty) {
             return Ok(());
         }
-        let mut comparisons = compare(sessions, target, &runs.concat())?.into_iter();
+        let (comparisons, quick_hangs) = stop::hastily(|| compare(sessions, target, &runs.concat()));
+        let comparisons = comparisons?;
+        let are_quick = comparisons.iter().filter(|it| it.verdict() == Verdict::Timeout).count() <= quick_hangs;
+        let mut comparisons = comparisons.into_iter();
         for (progress, runs) in all.iter_mut().zip(&runs) {
             let tried = runs.iter().map(|&(trial, _)| trial).zip(&mut comparisons).collect_vec();
+            let hangs = tried.iter().filter(|(_, comparison)| comparison.verdict() == Verdict::Timeout).count();
+            *(if are_quick { &mut progress.quick_hangs } else { &mut progress.hangs }) += hangs;
             progress.take(sessions, target, &tried)?;
         }
     }
@@ -87,6 +100,7 @@ impl<'a> Progress<'a> {
             explanation: Explanation::default(),
             rounds: 0,
             hangs: usize::from(comparison.verdict() == Verdict::Timeout),
+            quick_hangs: 0,
         };
         progress.aim(comparison, row)?;
         Ok(progress)
@@ -110,13 +124,15 @@ impl<'a> Progress<'a> {
             self.explanation.known().filter(|_| !self.explanation.is_presumed).is_some_and(|issue| {
                 self.reduction.has_fewest_ops() || self.reduction.best().program.size() <= issue.op_count()
             });
-        if is_plainly_known || self.rounds >= MAX_ROUNDS || self.hangs >= MAX_HANGS {
+        let has_waited_enough = self.hangs >= MAX_HANGS || self.quick_hangs >= MAX_QUICK_HANGS;
+        if is_plainly_known || self.rounds >= MAX_ROUNDS || has_waited_enough {
             return Vec::new();
         }
         // The candidates of a program with control flow may all hang, or run long before they crash, so few are tried at
         // once until that is ruled out.
         let may_hang = self.reduction.best().program.ops().any(|op| !op.regions.is_empty());
         let width = match self.hangs {
+            _ if self.quick_hangs > 0 => MAX_HANGS,
             0 if may_hang && self.comparison.is_silent => MAX_HANGS,
             0 if may_hang => MAX_HANGS * (1 + self.rounds),
             0 => usize::MAX,
@@ -128,6 +144,15 @@ impl<'a> Progress<'a> {
         }
         // Finding the row that hangs would take more hangs.
         candidates.iter().filter_map(|it| it.with(it.program.clone(), it.inputs.select(&[0])).ok()).collect()
+    }
+
+    /// Whether what was taken for a hang in haste ends when it is given its time.
+    fn is_only_slow(&self, sessions: &mut Sessions, target: &dyn Target) -> anyhow::Result<bool> {
+        if self.comparison.verdict() != Verdict::Timeout || self.quick_hangs == 0 {
+            return Ok(false);
+        }
+        let again = unless_stopped(compare(sessions, target, &[(self.reduction.best(), self.comparison.mode)]))?;
+        Ok(again.is_none_or(|it| it[0].verdict() != Verdict::Timeout))
     }
 
     /// Candidates run in the failure's own mode. What a mode does with a value across a call depends on the value's other
@@ -150,7 +175,6 @@ impl<'a> Progress<'a> {
         tried: &[(&Trial, Comparison)],
     ) -> anyhow::Result<()> {
         self.rounds += 1;
-        self.hangs += tried.iter().filter(|(_, comparison)| comparison.verdict() == Verdict::Timeout).count();
         let before = self.comparison.observe(self.reduction.best(), 0);
         let mut kept = Vec::new();
         for (trial, comparison) in tried.iter().filter(|(trial, comparison)| self.is_kept_by(trial, comparison)) {
@@ -204,7 +228,7 @@ fn least_known(trial: &Trial, comparison: &Comparison, rows: Vec<usize>, known: 
         let seen = comparison.observe(trial, row);
         let explanation = known.explain(&seen, None)?;
         let is_known = explanation.known().is_some();
-        let rank = (is_known && !explanation.is_presumed, is_known, known.suspects(&seen).len());
+        let rank = (is_known && !explanation.is_presumed, is_known, known.suspects(from_ref(&seen)).len());
         least = if rank < least.1 { (row, rank) } else { least };
         if rank == (false, false, 0) {
             break;
@@ -251,7 +275,8 @@ fn conclude(
         let seen = comparison.observe(trial, row);
         let explanation =
             unless_stopped(known.explain(&seen, Some(&mut runner(sessions, target, Some(comparison.mode)))))?;
-        let may_be_known = || !known.suspects(&seen).is_empty() || known.issues.iter().any(|it| it.has_rules());
+        let may_be_known =
+            || !known.suspects(from_ref(&seen)).is_empty() || known.issues.iter().any(|it| it.has_rules());
         class = match explanation.as_ref().map(|it| (it.known(), &it.doubts)) {
             Some((Some(issue), _)) => Class::Known(issue.id.clone()),
             _ if comparison.is_old => Class::Old,

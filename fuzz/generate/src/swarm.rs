@@ -64,8 +64,8 @@ impl<'v> Swarm<'v> {
             types.contains(ty) || is_auxiliary(ty) && (ty.is_scalar() || types.iter().any(|t| t.shape() == ty.shape()))
         };
         let is_usable = |form: &&Form| form.types().all(fits) && !form.results.contains(&Type::INDEX);
-        let by_name = vocabulary.forms.iter().filter(is_usable).chunk_by(|form| form.name);
-        let all = by_name.into_iter().map(|(_, forms)| forms.collect_vec()).collect_vec();
+        let usable = vocabulary.forms_on(fits).filter(is_usable).collect_vec();
+        let all = usable.chunk_by(|a, b| a.name == b.name).collect_vec();
 
         let (common, rare) = *source.pick(&[(50, 8), (25, 4), (25, 0), (80, 15), (15, 15), (50, 50)]);
         // A budget blurs all that is computed from it, so library functions stay out of most programs.
@@ -76,9 +76,10 @@ impl<'v> Swarm<'v> {
             _ if DIVISIONS.contains(&name) => rare + 10,
             _ => rare,
         };
-        let mut ops = all.iter().filter(|forms| source.percent(chance(forms[0].name))).cloned().collect_vec();
+        let mut ops =
+            all.iter().filter(|forms| source.percent(chance(forms[0].name))).map(|it| it.to_vec()).collect_vec();
         while ops.len() < 2 {
-            ops.push(source.pick(&all).clone());
+            ops.push(source.pick(&all).to_vec());
         }
         Swarm {
             types,

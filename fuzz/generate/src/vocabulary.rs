@@ -9,7 +9,7 @@ use itertools::Itertools;
 use lockstep_interp::{Contract, Ops};
 use lockstep_ir::syntax::predicates;
 use lockstep_ir::{Attribute, Attributes, Builder, Element, Function, Literal, Op, Program, Type, has_types};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// An op with particular types.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -121,6 +121,8 @@ pub struct Vocabulary {
     /// Those of them that the common palette does not have.
     pub(crate) novel: Vec<Type>,
     known: FxHashSet<(&'static str, Vec<Type>)>,
+    /// The positions of the forms, by the type of their first operand.
+    by_operand: FxHashMap<Type, Vec<usize>>,
     /// One for each other palette that the compiler has.
     pub(crate) others: Vec<Vocabulary>,
     /// The compiler's contract, if programs can have poison under it.
@@ -152,7 +154,15 @@ impl Vocabulary {
         let types = forms.iter().flat_map(Form::types).filter(|ty| !is_auxiliary(ty)).unique().cloned().collect_vec();
         let novel = types.iter().filter(|ty| palette.novel.contains(ty)).cloned().collect();
         let known = forms.iter().map(|form| (form.name, form.types().cloned().collect())).collect();
-        Vocabulary { forms, types, novel, known, ..Vocabulary::default() }
+        let by_operand =
+            forms.iter().map(|form| form.operands[0].clone()).zip(0..).into_group_map().into_iter().collect();
+        Vocabulary { forms, types, novel, known, by_operand, ..Vocabulary::default() }
+    }
+
+    /// The forms whose first operand has a type that passes a test, in their order.
+    pub(crate) fn forms_on(&self, is_wanted: impl Fn(&Type) -> bool) -> impl Iterator<Item = &Form> {
+        let positions = self.by_operand.iter().filter(|(ty, _)| is_wanted(ty)).map(|(_, positions)| positions);
+        positions.kmerge().map(|&at| &self.forms[at])
     }
 
     /// The vocabulary of one program. Half of them keep to the common types.

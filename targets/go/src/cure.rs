@@ -4,7 +4,7 @@ use crate::CONTRACT;
 use crate::session::GoSession;
 use lockstep_interp::MAX_STEPS;
 use lockstep_judge::Trial;
-use lockstep_targets::{Broken, Job, Session};
+use lockstep_targets::{Broken, Job, Session, stop};
 
 /// The passes that some release can do without, last first. An earlier one that also cures a failure mostly just prepares
 /// the code for a later one.
@@ -32,7 +32,7 @@ pub fn find(mut session: GoSession, job: Job) -> Option<String> {
     let trial = Trial::new(job.program.clone(), job.inputs.clone(), &CONTRACT, MAX_STEPS).ok()?;
     for pass in OPTIONAL {
         session.skip(pass);
-        match session.run(&[job]) {
+        match stop::hastily(|| session.run(&[job])).0 {
             Ok(all) if trial.accepts(&all[0]) => {
                 return Some(pass.into());
             }

@@ -20,14 +20,18 @@ pub struct Pipeline {
 
 pub const PLAIN: Pipeline = Pipeline { opt: None, llc: "-O2", attributes: "" };
 
+/// `opt` spares a back end many forms that it must still get right, so as many pipelines optimise without it as with it.
 /// GlobalISel hands a function that it cannot select to the other selector.
-const PIPELINES: [Pipeline; 8] = [
+const PIPELINES: [Pipeline; 11] = [
     Pipeline { opt: Some(2), ..PLAIN },
     PLAIN,
     Pipeline { opt: Some(3), llc: "-O3", ..PLAIN },
     Pipeline { opt: Some(1), llc: "-O1", ..PLAIN },
     // The outliner shares code between programs, so a failure would depend on the others in its batch.
     Pipeline { opt: Some(2), attributes: " minsize optsize", llc: "-O2 -enable-machine-outliner=never" },
+    Pipeline { llc: "-O3", ..PLAIN },
+    Pipeline { llc: "-O1", ..PLAIN },
+    Pipeline { attributes: " optsize", ..PLAIN },
     Pipeline { llc: "-O0 -fast-isel -global-isel=0", ..PLAIN },
     Pipeline { llc: "-O2 -global-isel -global-isel-abort=0", ..PLAIN },
     Pipeline { llc: "-O0 -global-isel -global-isel-abort=0", ..PLAIN },
@@ -106,6 +110,6 @@ impl Display for Mode {
             Passing::Volatile => "volatile loads",
         };
         let scope = if self.pipeline.is_global() { " if that has the program's types" } else { "" };
-        write!(f, "llc {llc}{scope}, inputs as {passing}")
+        write!(f, "llc {llc}{}{scope}, inputs as {passing}", if opt.is_none() { attributes } else { "" })
     }
 }

@@ -33,7 +33,8 @@ pub fn write(
     let module = |more: &str, declarations: &BTreeSet<String>| {
         format!("{}\n{body}{more}{}", runtime.data_layout, declarations.iter().flat_map(|it| [it, "\n"]).join(""))
     };
-    let compiles = tools.build(folder.path(), "case", &module("", &declarations), &steps).ok()?.is_ok();
+    let build = |text: String, steps: &[Step]| tools.build(folder.path(), "case", &text, steps, source.lanes).ok();
+    let compiles = build(module("", &declarations), &steps)?.is_ok();
     let mut more = String::new();
     if let Some(Outcome::Values(wanted)) = expected.filter(|_| compiles) {
         let inputs = job.inputs.row(0);
@@ -51,7 +52,7 @@ pub fn write(
         more = filled(tools.variant.arch, &(start(&inputs, wanted, result, lane) + &system_call(tools.variant.arch)));
         steps.push(tools.linking(&["case.o".into()], "case"));
         for _ in 0..MAX_LINKS {
-            let Err(fault) = tools.build(folder.path(), "case", &module(&more, &declarations), &steps).ok()? else {
+            let Err(fault) = build(module(&more, &declarations), &steps)? else {
                 break;
             };
             let needed = fault.undefined().into_iter().filter_map(|name| runtime.definitions.get(name)).join("");

@@ -151,7 +151,7 @@ fn data_layout(tools: &Tools) -> anyhow::Result<String> {
 fn output(tools: &Tools, text: &str, steps: &[Step], file: &str) -> anyhow::Result<Vec<u8>> {
     let folder = cache::scratch("llvm")?;
     let (version, name) = (&tools.toolchain.version, tools.variant.name());
-    match tools.build(folder.path(), "runtime", text, steps)? {
+    match tools.build(folder.path(), "runtime", text, steps, 0)? {
         Ok(_) => Ok(std::fs::read(folder.path().join(file))?),
         Err(fault) if ["unable to get target", "No available targets"].iter().any(|it| fault.said.contains(it)) => {
             Err(anyhow!("this LLVM was built without that back end"))

@@ -112,7 +112,9 @@ impl Builder {
             step.arguments
                 .extend(self.limits[usize::from(step.tool == "llc")].map(|it| format!("-opt-bisect-limit={it}")));
         }
-        self.tools.build(folder, name, &text, &steps)
+        // A program that is slow in a module of many is tried alone.
+        let lanes = if let [(_, only)] = members { only.lanes } else { 0 };
+        self.tools.build(folder, name, &text, &steps, lanes)
     }
 
     /// A tool that fails mostly names the function to blame. The others are then compiled without it.

@@ -18,6 +18,9 @@ use std::time::Duration;
 const LIMIT: Duration = Duration::from_secs(2);
 const LIMIT_PER_KILOBYTE: Duration = Duration::from_millis(10);
 
+/// Where a processor lacks a vector op, each lane becomes an op, and some passes take the square of their number.
+const LIMIT_PER_LANE: Duration = Duration::from_millis(10);
+
 /// One LLVM, set up for one variant.
 #[derive(Clone)]
 pub struct Tools {
@@ -64,19 +67,21 @@ impl Tools {
         Step { tool, arguments: words.map(Into::into).collect() }
     }
 
-    /// Writes `NAME.ll`, and takes some steps.
+    /// Writes `NAME.ll`, and takes some steps. They get more time for each of `lanes`.
     pub fn build(
         &self,
         folder: &Path,
         name: &str,
         text: &str,
         steps: &[Step],
+        lanes: usize,
     ) -> anyhow::Result<Result<String, Fault>> {
         let file = folder.join(format!("{name}.ll"));
         std::fs::write(file, text).with_context(|| format!("cannot write to {}", folder.display()))?;
         let mut said = String::new();
+        let limit = LIMIT + LIMIT_PER_KILOBYTE * (text.len() >> 10) as u32 + LIMIT_PER_LANE * lanes as u32;
         for step in steps {
-            match self.run(folder, step, LIMIT + LIMIT_PER_KILOBYTE * (text.len() >> 10) as u32)? {
+            match self.run(folder, step, limit)? {
                 Ok(more) => said += &more,
                 fault => return Ok(fault),
             }

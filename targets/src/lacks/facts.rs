@@ -14,14 +14,27 @@ const MAX_POSITIONS: usize = 6;
 /// A constant with more integers than this is data, and no list of axes or sizes.
 const MAX_LIST: usize = 16;
 
-/// The facts of each op that the entry function can reach.
-pub fn facts(program: &Program) -> Vec<Facts> {
-    let program = program.rooted_at(program.entry_index());
-    let mut all = Vec::new();
-    for function in &program.functions {
-        Scope::new(function).describe(&function.body, function.private, &mut all);
+/// The facts of each op of a program. They are slow to work out, and so are given as they are asked for.
+pub fn facts(program: &Program) -> impl Iterator<Item = Facts> {
+    program.functions.iter().flat_map(|function| {
+        let scope = Scope::new(function);
+        let mut ops = Vec::new();
+        list(&function.body, function.private, &mut ops);
+        ops.into_iter().map(move |(op, is_nested)| {
+            let mut facts = scope.of(op);
+            facts.extend(is_nested.then(|| "nested".into()));
+            facts
+        })
+    })
+}
+
+fn list<'a>(region: &'a Region, is_nested: bool, all: &mut Vec<(&'a Op, bool)>) {
+    for op in region.statements() {
+        all.push((op, is_nested));
+        op.regions.iter().for_each(|region| list(region, true, all));
     }
-    all
+    // A function may do no more than return a type that the compiler lacks.
+    all.extend(region.ops.last().filter(|_| !is_nested).map(|terminator| (terminator, false)));
 }
 
 struct Scope<'a> {
@@ -45,17 +58,6 @@ impl<'a> Scope<'a> {
         }
         let used = function.body.walk().flat_map(|op| op.operands.iter().copied()).collect();
         Scope { function, makers, folded, used }
-    }
-
-    fn describe(&self, region: &Region, is_nested: bool, all: &mut Vec<Facts>) {
-        for op in region.statements() {
-            let mut facts = self.of(op);
-            facts.extend(is_nested.then(|| "nested".into()));
-            all.push(facts);
-            op.regions.iter().for_each(|region| self.describe(region, true, all));
-        }
-        // A function may do no more than return a type that the compiler lacks.
-        all.extend(region.ops.last().filter(|_| !is_nested).map(|terminator| self.of(terminator)));
     }
 
     fn of(&self, op: &Op) -> Facts {

@@ -28,10 +28,13 @@ impl Record {
     /// Turns a refusal into `unsupported` if the program has something that the compiler lacks.
     pub fn sort(&self, program: &Program, failure: Failure) -> Failure {
         let Failure::Rejected(message) = &failure else { return failure };
-        let mut ops = facts(program);
-        let places = self.places();
-        ops.iter_mut().for_each(|op| op.extend(places.clone()));
-        match self.text.lines().find_map(|line| lacking(line, &ops, message)) {
+        let lines = self.text.lines().filter_map(|line| conditions(line, message)).collect_vec();
+        let (reached, places) = (program.rooted_at(program.entry_index()), self.places());
+        let lacking = |mut op: Facts| {
+            op.extend(places.clone());
+            lines.iter().find_map(|conditions| met(conditions, &op))
+        };
+        match facts(&reached).find_map(lacking) {
             Some(what) => Failure::Unsupported(format!("{} is recorded to lack {what}: {message}", self.release)),
             None => failure,
         }
@@ -52,16 +55,16 @@ fn nearest<'a, T>(records: impl Iterator<Item = (&'a str, T)>, version: &str) ->
     (!records.is_empty()).then(|| records.swap_remove(earlier.unwrap_or(0)))
 }
 
-/// The facts by which one op meets all conditions of a line, if the diagnostic is the line's too.
-fn lacking(line: &str, ops: &[Facts], message: &str) -> Option<String> {
+/// The conditions of a line, if the diagnostic is the line's too.
+fn conditions<'a>(line: &'a str, message: &str) -> Option<&'a str> {
     let (conditions, diagnostic) = line.split_once(" -- ").unwrap_or((line, "*"));
-    if conditions.trim().is_empty() || line.starts_with('#') || !fits(diagnostic, message) {
-        return None;
-    }
-    let met = |op: &Facts| -> Option<Vec<_>> {
-        conditions.split_whitespace().map(|choices| choices.split('|').find(|&fact| op.contains(fact))).collect()
-    };
-    Some(ops.iter().find_map(met)?.join(" "))
+    (!conditions.trim().is_empty() && !line.starts_with('#') && fits(diagnostic, message)).then_some(conditions)
+}
+
+/// The facts by which one op meets them all.
+fn met(conditions: &str, op: &Facts) -> Option<String> {
+    let fact = |choices: &str| choices.split('|').find_map(|fact| op.get(fact));
+    Some(conditions.split_whitespace().map(fact).collect::<Option<Vec<_>>>()?.into_iter().join(" "))
 }
 
 /// Whether a text has the pieces of a pattern in their order. `*` separates them.
@@ -84,7 +87,10 @@ mod tests {
     #[test]
     fn one_op_must_meet_all_conditions_and_the_diagnostic_must_fit() {
         let ops = [["a.conv", "f32", "rank>4"], ["a.add", "i8", "rank>3"]].map(|op| op.map(String::from).into());
-        let lacks = |line| lacking(line, &ops, "at most 4 dimensions, not 5");
+        let lacks = |line| {
+            let conditions = conditions(line, "at most 4 dimensions, not 5")?;
+            ops.iter().find_map(|op| met(conditions, op))
+        };
         assert_eq!(lacks("a.add i1|i8").unwrap(), "a.add i8");
         assert_eq!(lacks("a.conv rank>4 -- at most * dimensions").unwrap(), "a.conv rank>4");
         assert_eq!(

@@ -274,14 +274,19 @@ impl Generator<'_, '_> {
         self.call_of(callee, &operands);
     }
 
+    /// Equal functions are one, since each costs a compiler as much as a dozen ops.
     pub fn call_of(&mut self, callee: Function, operands: &[Value]) {
-        let name = format!("f{}", self.callees.len());
+        let is_equal = |other: &Function| other.body == callee.body && other.types == callee.types;
+        let at = self.callees.iter().position(is_equal).unwrap_or(self.callees.len());
+        let name = format!("f{at}");
         let op = Op {
             attributes: Attributes::of("callee", Attribute::Symbol(name.clone())),
             ..Op::new("func.call", operands, &[])
         };
         let results = self.builder.add(op, &callee.results);
         self.scope.values.extend(results);
-        self.callees.push(Function { name, ..callee });
+        if at == self.callees.len() {
+            self.callees.push(Function { name, ..callee });
+        }
     }
 }

@@ -74,6 +74,17 @@ const INTEGERS: &[&str] = &[
     "(both (addi|subi|andi x y) (subi|xori|cmp x y))",
 ];
 
+/// Each basic op on the result of each other.
+const PAIRS: &[&str] = &[
+    "(addi|subi|muli|andi|ori|xori|cmp (addi|subi|muli|andi|ori|xori x x|y|c) x|y|d)",
+    "(addi|subi|muli|andi|ori|xori|cmp (shl|shr_u|shr_s|rotl x k) x|y|c)",
+    "(shl|shr_u|shr_s|rotl (addi|subi|muli|andi|ori|xori x x|y|c) k)",
+    "(shl|shr_u|shr_s|rotl (shl|shr_u|shr_s|rotl x k) j)",
+];
+
+/// How many a program of short expressions has.
+const EXPRESSIONS: usize = 32;
+
 const PREDICATES: &[&str] = &[
     "(cmp (addi|subi|andi|ori|xori|muli x y|c) 0)",
     "(cmp (addi|subi x c|1) x|y|d)",
@@ -167,6 +178,22 @@ impl Generator<'_, '_> {
             Some(value) => self.scope.values.push(value),
             None => self.op(),
         }
+    }
+
+    /// Many expressions of the parameters alone. In a chain, one hides what another gets wrong, and the rarer cases of
+    /// a rule take many tries.
+    pub fn short_expressions(&mut self) {
+        let are_pairs = !self.source.one_in(3);
+        let mut values = Vec::new();
+        for _ in 0..if are_pairs { EXPRESSIONS } else { EXPRESSIONS / 4 } {
+            let ty = self.any_type();
+            match (are_pairs && ty.element().is_int()).then(|| self.instantiate(PAIRS, ty)).flatten() {
+                Some(value) => values.push(value),
+                None => self.idiom(),
+            }
+            values.append(&mut self.scope.values);
+        }
+        self.scope.values = values;
     }
 
     /// A few expressions that an optimiser could make smaller.

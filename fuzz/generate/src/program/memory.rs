@@ -39,7 +39,7 @@ impl Generator<'_, '_> {
     pub fn index(&mut self, memory: Value, count: usize) -> Value {
         let starts = self.builder.function[memory].count() + 1 - count;
         let ty = self.int_type();
-        if self.source.one_in(2) || ty.width() > 64 {
+        if !self.source.one_in(if starts == 1 { 8 } else { 2 }) || ty.width() > 64 {
             let position = self.source.below(starts);
             return self.position(position);
         }

@@ -26,6 +26,9 @@ const MAX_DEPTH: usize = 2;
 /// One scalar program in this many is loops over arrays. It takes as long as several others, to compile and to run.
 const ARRAY_ODDS: usize = 12;
 
+/// One in this many of the others is short expressions.
+const EXPRESSION_ODDS: usize = 8;
+
 type Strategy = fn(&mut Generator);
 
 /// Each strategy, with its weight in a program that uses it.
@@ -69,8 +72,13 @@ pub fn generate(vocabulary: &Vocabulary, source: &mut Unstructured) -> Program {
     let is_cell = |ty: &Type| ty.is_scalar() && !ty.element().is_complex();
     if generator.swarm.types.iter().all(is_cell) && generator.source.one_in(ARRAY_ODDS) {
         generator.array_loops();
+    } else if generator.source.one_in(EXPRESSION_ODDS) {
+        generator.short_expressions();
     } else {
         generator.statements(length);
+    }
+    if generator.source.one_in(2) {
+        generator.hoist();
     }
     let main = generator.finish("main");
     Program { functions: generator.callees.into_iter().chain([main]).collect(), ..Program::default() }
@@ -185,7 +193,7 @@ impl Generator<'_, '_> {
                 && kind(form.name) == kind(&earlier.name)
                 && !Ops::facts(form.name).is_approximate
         };
-        let forms = self.vocabulary.forms.iter().filter(fits).collect_vec();
+        let forms = self.vocabulary.forms_on(|ty| *ty == function[earlier.operands[0]]).filter(fits).collect_vec();
         let Some(&form) = self.source.pick_any(&forms) else { return self.op() };
         let mut op = Op { attributes: form.attributes(self.source), ..Op::new(form.name, &earlier.operands, &[]) };
         if matches!(&form.operands[..], [x, y] if x == y) && self.source.one_in(5) {
@@ -200,8 +208,8 @@ impl Generator<'_, '_> {
         let x = self.any_variable();
         let ty = self.builder.ty(x);
         let converts =
-            |form: &&Form| form.operands == [ty.clone()] && form.results[0] != ty && !is_auxiliary(&form.results[0]);
-        let forms = self.vocabulary.forms.iter().filter(converts).collect_vec();
+            |form: &&Form| form.operands.len() == 1 && form.results[0] != ty && !is_auxiliary(&form.results[0]);
+        let forms = self.vocabulary.forms_on(|it| *it == ty).filter(converts).collect_vec();
         let stays = forms
             .iter()
             .copied()
@@ -259,6 +267,19 @@ impl Generator<'_, '_> {
             .filter(|&&value| !self.builder.function[value].is_memory());
         self.scope.values.extend(offered);
         self.builder.ops.extend(copy.ops);
+    }
+
+    /// Moves some ops up to where their operands are ready. Strategies write in one order, and which of two ops a
+    /// compiler meets first can decide which it rewrites.
+    fn hoist(&mut self) {
+        let Builder { function, ops } = &mut self.builder;
+        for at in 0..ops.len() {
+            if !ops[at].operands.is_empty() && self.vocabulary.has(function, &ops[at]) && self.source.one_in(2) {
+                let is_needed = |earlier: &Op| earlier.results.iter().any(|it| ops[at].operands.contains(it));
+                let first = ops[..at].iter().rposition(is_needed).map_or(0, |last| last + 1);
+                ops[first..=at].rotate_right(1);
+            }
+        }
     }
 
     /// Keeps what `write` adds only if the compiler has all of it.

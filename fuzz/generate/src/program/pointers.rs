@@ -33,7 +33,8 @@ impl Generator<'_, '_> {
         if self.depth >= MAX_DEPTH {
             return self.op();
         }
-        let cells = *self.source.pick(&[2, 1, 3, 4, 5, 8, 8, 12]);
+        // The commonest pointer is to one variable.
+        let cells = *self.source.pick(&[1, 1, 1, 1, 2, 3, 4, 5, 8, 8, 12]);
         let spare = self.source.below(4);
         let whole = self.varied_memory(cells + spare);
         let ty = Type::MemRef(cells, self.builder.ty(whole).element());

@@ -3,7 +3,6 @@
 use super::Generator;
 use crate::choose::Choose;
 use crate::numbers;
-use crate::vocabulary::Form;
 use itertools::Itertools;
 use lockstep_ir::{Element, Function, Literal, Type, Value};
 use std::ops::Range;
@@ -95,8 +94,7 @@ impl Generator<'_, '_> {
     }
 
     pub fn comparison(&mut self, ty: &Type) -> Option<Value> {
-        let is_comparison = |form: &&Form| form.is_comparison() && form.operands[0] == *ty;
-        let form = self.vocabulary.forms.iter().find(is_comparison)?;
+        let form = self.vocabulary.forms_on(|it| it == ty).find(|form| form.is_comparison())?;
         Some(self.apply(form)[0])
     }
 

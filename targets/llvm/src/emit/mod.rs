@@ -41,12 +41,16 @@ pub struct Source {
     pub name: String,
     /// Whether the user wrote it, so that it needs a module of its own.
     pub is_written: bool,
+    /// Those of all its vectors together.
+    pub lanes: usize,
 }
 
 /// No name of the user's is written, unless the program was read from LLVM IR.
 pub fn write(program: &Program, name: &str, dialect: Dialect) -> Result<Source, Failure> {
-    let mut source = Source { name: name.into(), ..Source::default() };
-    program.functions.iter().flat_map(|it| &it.types).try_for_each(|ty| dialect.check(ty))?;
+    let types = program.functions.iter().flat_map(|it| &it.types);
+    types.clone().try_for_each(|ty| dialect.check(ty))?;
+    let lanes = types.filter(|ty| ty.is_vector()).map(Type::count).sum();
+    let mut source = Source { name: name.into(), lanes, ..Source::default() };
     if let Some(text) = written::source(program, LLVM_SOURCE) {
         source.text = crate::lift::renamed(text, name, dialect.arch)?;
         source.caller = Writer::new(program.entry(), &[], dialect, &mut source.declarations).caller(name, false);

@@ -86,13 +86,10 @@ impl Writer<'_> {
         let (memory, cell) = (Operand { ty: ty.clone(), text: self.name("%m") }, &stored(&ty.scalar()));
         let (array, size) = (format!("[{} x {}]", ty.count(), Named(cell)), ty.count() * cell.width() / 8);
         _ = writeln!(self.frame, "  {} = alloca {array}, align 16", memory.text);
-        // A short `memset` becomes one store. With opaque pointers, release 14 drops that at a store to the first cell.
-        if self.dialect.release < 15 && size <= 8 {
-            self.line(format_args!("store {array} zeroinitializer, {memory}"));
-        } else {
-            self.declarations.insert("declare void @llvm.memset.p0.i32(ptr, i8, i32, i1)".into());
-            self.line(format_args!("call void @llvm.memset.p0.i32({memory}, i8 0, i32 {size}, i1 false)"));
-        }
+        // A `memset` may become one store. With opaque pointers, release 14 drops that at a narrower store to its start.
+        let is_volatile = self.dialect.release < 15;
+        self.declarations.insert("declare void @llvm.memset.p0.i32(ptr, i8, i32, i1)".into());
+        self.line(format_args!("call void @llvm.memset.p0.i32({memory}, i8 0, i32 {size}, i1 {is_volatile})"));
         memory
     }
 
