@@ -85,6 +85,49 @@ fn faults_of_memory_and_of_range_loops_are_findings_on_an_old_release_only() {
 }
 
 #[test]
+fn failures_that_one_pass_brings_about_are_one_finding() {
+    let (folder, case) = (Folder::new(), in_repository("tests/cases/go-branchelim.mlir"));
+    let arguments = ["replay", "--json", "-t", "go/arm64", "--goroot", &goroot("1.13.10"), "--out", "out", &case];
+    let ids = folder.run(&arguments).exits(1).field("id");
+    assert_eq!(ids, [ids[0].clone(), ids[0].clone()]);
+    assert_eq!(folder.json(&format!("out/findings/{}/finding.json", ids[0]))["cured_without"], "branchelim");
+}
+
+/// Go 1.13.10 drops the exit of this loop, as in 40367.
+const ENDLESS: &str = "
+// INPUT: 7 : i64
+func.func @main(%x: i64) -> i64 {
+  %zero = arith.constant 0 : i64
+  %one = arith.constant 1 : i64
+  %square = arith.muli %x, %x : i64
+  scf.for %i = %zero to %one step %one : i64 {
+    %next = arith.addi %i, %one : i64
+    %never = arith.cmpi slt, %next, %one : i64
+    scf.if %never {
+      %trap = arith.divsi %i, %zero : i64
+    }
+  }
+  return %square : i64
+}";
+
+#[test]
+fn haste_gives_up_early_on_a_hang_and_not_on_a_program_that_ends() {
+    use lockstep::compare::compare;
+    use lockstep_judge::{Trial, Verdict};
+    use lockstep_targets::{Sessions, stop};
+    let target = common::targets_with(&[("goroot", goroot("1.13.10").into())], "go/amd64/v1").remove(0).target;
+    let mode = target.modes().iter().position(|it| it.contains("constants=untyped")).unwrap();
+    let mut sessions = Sessions::new(&lockstep::Isolation::None);
+    let mut verdict = |text: &str| {
+        let case = lockstep_interp::parse(text).remove(0).unwrap();
+        let trial = Trial::new(case.program.clone(), case.inputs(), &lockstep_go::CONTRACT, 100).unwrap();
+        compare(&mut sessions, &*target, &[(&trial, mode)]).unwrap()[0].verdict()
+    };
+    assert_eq!(stop::hastily(|| verdict(ENDLESS)), (Verdict::Timeout, 1));
+    assert_eq!(stop::hastily(|| verdict(&ENDLESS.replace("slt", "sgt"))), (Verdict::Agree, 0));
+}
+
+#[test]
 fn the_whole_corpus_shows_only_known_issues_and_every_live_one() {
     let output = Folder::new().run(&["replay", "--json", "--goroot", &pinned(), &in_repository("corpora")]).exits(0);
     // A few cases need a newer emulator or processor than every machine has.
@@ -134,6 +177,15 @@ fn panics_are_results_on_either_byte_order_and_on_webassembly() {
         .run(&["check", "--json", "--goroot", &pinned(), "-t", "go/mips", "-t", "go/wasip1", "a.mlir"])
         .exits(0);
     assert_eq!(output.field("verdict"), ["agree", "agree", "legal", "legal"]);
+}
+
+#[test]
+fn the_sign_of_a_nan_is_copied_where_a_conversion_would_lose_it() {
+    let case = "// INPUT: 2.0 : f32, 0xFFC18199 : f32
+        // EXPECT: -2.0 : f32
+        func.func @main(%x: f32, %y: f32) -> f32 { %r = math.copysign %x, %y : f32  return %r : f32 }";
+    let arguments = ["check", "--json", "--goroot", &pinned(), "-t", "go/mips", "a.mlir"];
+    assert_eq!(Folder::new().write("a.mlir", case).run(&arguments).exits(0).field("verdict"), ["agree"]);
 }
 
 #[test]

@@ -129,6 +129,21 @@ fn a_wrong_build_is_caught_and_a_wrong_builtin_is_not_its_finding() {
 }
 
 #[test]
+fn a_rounding_stays_in_a_callee_and_beside_an_op_that_is_expanded() {
+    let text = "// INPUT: 1.1 : f32, -1.21 : f32, 7 : i32
+        func.func @main(%x: f32, %y: f32, %n: i32) -> (f32, i32) {
+          %square = arith.mulf %x, %x fastmath<contract> : f32
+          %rounded = func.call @round(%square) : (f32) -> f32
+          %r = arith.addf %rounded, %y fastmath<contract> : f32
+          %q = arith.ceildivui %n, %n : i32
+          return %r, %q : f32, i32
+        }
+        func.func private @round(%x: f32) -> f32 { %r = \"lockstep.round\"(%x) : (f32) -> f32  return %r : f32 }";
+    let output = Folder::new().write("a.mlir", text).run(&["check", "a.mlir", "-t", "llvm/aarch64/v8.0", "--json"]);
+    assert_eq!(output.exits(0).field("verdict"), ["agree"]);
+}
+
+#[test]
 fn poison_spoils_only_what_is_computed_from_it() {
     let trial = trial(
         "// INPUT: 127 : i8, 9 : i8

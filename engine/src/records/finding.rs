@@ -226,6 +226,7 @@ impl Finding {
             flaky: self.flaky,
             case: Some(self.case.clone()),
             blame: self.blame.clone(),
+            cured_without: self.cured_without.clone(),
             evidence: self.evidence.clone(),
             ..Record::new(self.verdict)
         }

@@ -91,6 +91,8 @@ pub struct Record {
     pub case: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blame: Option<Blame>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cured_without: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub layers: Vec<Layer>,
     #[serde(flatten)]

@@ -112,7 +112,9 @@ impl<'a> Candidate<'a> {
     }
 
     fn blame(&self) -> Option<Blame> {
-        self.entry.target.blamer()?.blame(self.job(), &self.trial.expected.outcome(0), &self.comparison.actual)
+        let blamer = self.entry.target.blamer()?;
+        let search = || blamer.blame(self.job(), &self.trial.expected.outcome(0), &self.comparison.actual);
+        if self.comparison.verdict() == Verdict::Timeout { stop::hastily(search).0 } else { search() }
     }
 
     /// The finding, after trying it on the `others`. One that has a `rate` is not tried, since it may pass by chance.

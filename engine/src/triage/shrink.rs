@@ -15,7 +15,10 @@ use std::slice::from_ref;
 const MAX_HANGS: usize = 4;
 
 /// The same for those that a back end gives up on early.
-const MAX_QUICK_HANGS: usize = 100;
+const MAX_QUICK_HANGS: usize = 200;
+
+/// How many candidates that may hang are then tried at once.
+const QUICK_WIDTH: usize = 8;
 
 /// The most rounds of one reduction. The limits are counts, not times, so that a run can be repeated.
 const MAX_ROUNDS: usize = 150;
@@ -132,16 +135,20 @@ impl<'a> Progress<'a> {
         // once until that is ruled out.
         let may_hang = self.reduction.best().program.ops().any(|op| !op.regions.is_empty());
         let width = match self.hangs {
-            _ if self.quick_hangs > 0 => MAX_HANGS,
+            _ if self.quick_hangs > 0 => QUICK_WIDTH,
             0 if may_hang && self.comparison.is_silent => MAX_HANGS,
             0 if may_hang => MAX_HANGS * (1 + self.rounds),
             0 => usize::MAX,
             _ => 1,
         };
-        let candidates = self.reduction.candidates(width.min(target.compiler().candidates));
+        let most = target.compiler().candidates;
         if self.comparison.verdict() != Verdict::Timeout {
-            return candidates;
+            return self.reduction.candidates(width.min(most));
         }
+        // Most edits of a scalar program leave no loop, and so are no risk.
+        let is_a_loop_suspected = may_hang && !has_tensors(&self.reduction.best().program);
+        let count = if is_a_loop_suspected { most } else { width.min(most) };
+        let candidates = self.reduction.candidates_with_regions(count, width);
         // Finding the row that hangs would take more hangs.
         candidates.iter().filter_map(|it| it.with(it.program.clone(), it.inputs.select(&[0])).ok()).collect()
     }

@@ -107,6 +107,20 @@ fn the_sweep_is_exhaustive_on_bytes() {
 }
 
 #[test]
+fn a_round_of_candidates_can_end_at_the_first_that_may_hang() {
+    let has_regions = |program: &Program| program.ops().any(|op| !op.regions.is_empty());
+    let samples = (0..).map(|seed| Sample::from_seed(&EVERYTHING, seed)).filter(|it| has_regions(&it.program));
+    let mut harmless = 0;
+    for Sample { program, inputs } in samples.take(10) {
+        let trial = Trial::new(program, inputs, &contract::WASM, STEPS).unwrap();
+        let candidates = Reduction::new(&trial, 0, &contract::WASM).candidates_with_regions(usize::MAX, 1);
+        assert!(!candidates.iter().rev().skip(1).any(|it| has_regions(&it.program)));
+        harmless += candidates.len() - 1;
+    }
+    assert!(harmless > 100, "{harmless}");
+}
+
+#[test]
 fn a_reduction_keeps_only_what_the_failure_needs() {
     let fails =
         |program: &Program| ["arith.remui", "func.call"].iter().all(|name| program.ops().any(|op| op.name == *name));

@@ -61,6 +61,10 @@ fn template(function: &Function, op: &Op, minor: u32) -> Option<String> {
     }
     let math = MATH.iter().find(|(op, _)| *op == name).map(|(_, function)| function);
     Some(String::from(match (name, from.element()) {
+        // A conversion may lose the sign of a NaN.
+        ("copysign", Element::Float(Float::F32)) => {
+            "float32(math.Copysign(float64({0}), float64(int32(math.Float32bits({1})))))"
+        }
         (_, Element::Float(format)) if math.is_some() => {
             let (operand, result) =
                 if format == Float::F64 { ("{#}", "{call}") } else { ("float64({#})", "float32({call})") };

@@ -15,6 +15,7 @@ use crate::{STEPS, Sample};
 pub use cause::cause;
 pub(crate) use cleanup::clean;
 use edit::Edit;
+use itertools::Itertools;
 use lockstep_interp::{Contract, has_tensors, verify};
 use lockstep_ir::{Literal, Op};
 use lockstep_judge::Trial;
@@ -85,16 +86,21 @@ impl Reduction {
 
     /// Up to `count` smaller trials. When there are none, the reduction is done.
     pub fn candidates(&mut self, count: usize) -> Vec<Trial> {
-        let candidates = self.next(count);
+        self.candidates_with_regions(count, count)
+    }
+
+    /// The same, but ending as soon as `with_regions` of them have control flow.
+    pub fn candidates_with_regions(&mut self, count: usize, with_regions: usize) -> Vec<Trial> {
+        let candidates = self.next(count, with_regions);
         if !candidates.is_empty() || self.is_restating {
             return candidates;
         }
         self.edits = std::mem::take(&mut self.restatements);
         self.is_restating = true;
-        self.next(count)
+        self.next(count, with_regions)
     }
 
-    fn next(&mut self, count: usize) -> Vec<Trial> {
+    fn next(&mut self, count: usize, mut with_regions: usize) -> Vec<Trial> {
         let Reduction { best, observed, tried, contract, steps, edits, plan, .. } = self;
         let limit = cost(best, 0);
         let samples = edits.filter_map(|edit| edit.apply(best, observed));
@@ -102,7 +108,11 @@ impl Reduction {
         let fresh =
             samples.filter(|sample| tried.insert(FxBuildHasher.hash_one(sample)) && verify(&sample.program).is_ok());
         let trials = fresh.filter_map(|sample| Trial::new(sample.program, sample.inputs, contract, *steps).ok());
-        trials.filter(|trial| cost(trial, 0) < limit).take(count).collect()
+        let has_room = |trial: &Trial| {
+            with_regions -= usize::from(trial.program.ops().any(|op| !op.regions.is_empty()));
+            with_regions > 0
+        };
+        trials.filter(|trial| cost(trial, 0) < limit).take(count).take_while_inclusive(has_room).collect()
     }
 
     /// Goes on from the smallest of the candidates that failed, each given with its failing row. Gives its position,

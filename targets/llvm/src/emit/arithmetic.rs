@@ -80,10 +80,11 @@ impl Writer<'_> {
         Some(match (op.name.trim_end_matches("_s").trim_end_matches("_u"), operands) {
             ("ub.poison", []) => Operand::poison(ty),
             ("arith.index_cast" | "arith.index_castui", [x]) => self.resize(x, ty, op.name == "arith.index_cast"),
-            // Without such a flag nothing is fused, and the op is left out.
-            ("lockstep.round", [x]) if self.function.body.walk().any(may_fuse) => self
+            // Without such a flag nothing is fused. It may be in any function, since calls are inlined.
+            ("lockstep.round", [x]) if self.callees.iter().any(|(it, _)| it.body.walk().any(may_fuse)) => self
                 .intrinsic("", "arithmetic.fence", &[ty], std::slice::from_ref(x), std::slice::from_ref(ty))
                 .remove(0),
+            ("lockstep.round", [x]) => x.clone(),
             ("lockstep.neg", [x]) => self.binary(&format!("sub {}", self.flags(op, "sub")), &Operand::splat(ty, 0), x),
             (name @ ("lockstep.shl" | "lockstep.shr"), [x, count]) => {
                 let name = if name == "lockstep.shl" { "shl" } else { ["lshr", "ashr"][usize::from(is_signed)] };
