@@ -1,0 +1,9 @@
+// On release 6 of MIPS, a condition on doubles leaves an instruction that cannot be encoded.
+// TARGET: llvm/mips/r6
+// INPUT: dense<0.0> : vector<1xf64>, false, dense<0.0> : vector<1xf64>, dense<0.0> : vector<1xf64>
+// EXPECT: dense<0.0> : vector<1xf64>
+func.func @main(%0: vector<1xf64>, %1: i1, %2: vector<1xf64>, %3: vector<1xf64>) -> vector<1xf64> {
+  %4 = arith.select %1, %0, %2 : vector<1xf64>
+  %5 = arith.select %1, %4, %3 : vector<1xf64>
+  return %5 : vector<1xf64>
+}
