@@ -144,7 +144,8 @@ fn the_whole_corpus_shows_only_known_issues_and_every_live_one() {
         tested.iter().cartesian_product(["0", "999"]).any(|(entry, release)| issue.applies_to(&entry.name, release))
             && !tested.iter().any(|entry| issue.applies_to(&entry.name, &entry.target.version()))
     };
-    let listed = listed.filter(|issue| issue.only_with.is_none() && !is_of_another_release(issue)).map(|issue| issue.id);
+    let listed =
+        listed.filter(|issue| issue.only_with.is_none() && !is_of_another_release(issue)).map(|issue| issue.id);
     assert_eq!(listed.filter(|id| !seen.contains(id)).collect_vec(), [""; 0]);
 }
 

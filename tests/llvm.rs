@@ -247,6 +247,19 @@ fn only_neon_may_flush_and_only_i686_may_make_a_copied_nan_quiet() {
 }
 
 #[test]
+fn neon_may_flush_a_fused_sum_that_would_round_up_to_a_normal_number() {
+    let allowed = |target, addend: &str| {
+        let sum = trial(&format!(
+            "// INPUT: 0x00800000 : f32, 5.0e-12 : f32, {addend} : f32
+            func.func @main(%x: f32, %y: f32, %z: f32) -> f32 {{ %r = math.fma %x, %y, %z : f32  return %r : f32 }}"
+        ));
+        !verdict(&sum.under(common::targets(target)[0].target.contract(0)), &["-0.0 : f32"]).is_finding()
+    };
+    let runs = [("llvm/arm/neon", "0x80800000"), ("llvm/arm/neon", "0x80800001"), ("llvm/arm/vfp", "0x80800000")];
+    assert_eq!(runs.map(|(target, addend)| allowed(target, addend)), [true, false, false]);
+}
+
+#[test]
 fn equiv_holds_a_function_to_refinement() {
     let folder = Folder::new();
     let function =

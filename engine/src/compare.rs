@@ -132,6 +132,11 @@ impl Comparison {
         self.message().filter(|_| !self.is_silent).map(|message| signature(&message))
     }
 
+    /// The signature, unless it says only that there was a hang. Faults of every kind can do that.
+    pub fn telling_signature(&self) -> Option<String> {
+        self.signature().filter(|signature| !is_silent(signature))
+    }
+
     /// Whether both may be the same fault. What is inaccurate in one op can be plainly wrong after the next.
     pub fn fails_like(&self, other: &Comparison) -> bool {
         let kind = |verdict| if verdict == Verdict::Inaccurate { Verdict::Mismatch } else { verdict };

@@ -77,7 +77,7 @@ impl<'a> Candidate<'a> {
 
     /// Whether the key alone names the cause.
     pub fn is_conclusive(&self) -> bool {
-        self.is_known() || self.comparison.signature().is_some()
+        self.is_known() || self.comparison.telling_signature().is_some()
     }
 
     /// Runs a new failure again, alone and in new processes, which nothing that ran before can have harmed. It has a rate
@@ -147,13 +147,14 @@ impl<'a> Candidate<'a> {
         // Blame takes many compilations, and a known issue has its cause.
         let is_quick = target.blamer().is_some_and(|blamer| blamer.is_quick());
         let blames_known = || target.blamer().is_some_and(|blamer| blamer.blames_known_issues());
-        let is_blamed = is_quick || !comparison.is_old && (!self.is_known() || blames_known());
+        // A search would blame whatever it had left out when a flaky failure went right.
+        let is_blamed = !flaky && (is_quick || !comparison.is_old && (!self.is_known() || blames_known()));
         let blame = is_blamed.then(|| self.blame()).flatten();
         if let (Some(blamer), Some(blame), Some(reproducer)) = (target.blamer(), &blame, &mut reproducer) {
             blamer.annotate(blame, reproducer);
         }
         let needs_cure = is_blamed && !self.is_known() && blame.as_ref().is_none_or(|it| it.rules.is_empty());
-        let cured_without = target.blamer().filter(|_| needs_cure && !flaky).and_then(|blamer| blamer.cure(self.job()));
+        let cured_without = target.blamer().filter(|_| needs_cure).and_then(|blamer| blamer.cure(self.job()));
         Ok(Finding {
             version: RUN_FORMAT,
             id: self.id(&failing[0], known) + if flaky { "-flaky" } else { "" },

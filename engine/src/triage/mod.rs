@@ -51,7 +51,7 @@ impl Reduced {
 
     /// What stands for its cause: its signature, or else the ops that it needs.
     pub fn cause(&self) -> String {
-        self.comparison.signature().unwrap_or_else(|| cause(&self.sample.program).join(" "))
+        self.comparison.telling_signature().unwrap_or_else(|| cause(&self.sample.program).join(" "))
     }
 }
 
@@ -66,4 +66,26 @@ fn crash_key((trial, comparison): (&Trial, &Comparison), known: &KnownIssues) ->
 /// `None` in place of the error of work that was cut short.
 fn unless_stopped<T>(result: anyhow::Result<T>) -> anyhow::Result<Option<T>> {
     stop::attempt(None, || result)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use lockstep_targets::Failure;
+
+    #[test]
+    fn hangs_are_told_apart_by_their_ops_and_crashes_by_what_they_say() {
+        let cause = |op: &str, failure: &Failure| {
+            let text =
+                format!("// INPUT: 1 : i8\nfunc.func @main(%x: i8) -> i8 {{ %r = {op} %x, %x : i8 return %r : i8 }}");
+            let case = lockstep_interp::parse(&text).remove(0).unwrap();
+            let sample = Sample { inputs: case.inputs(), program: case.program };
+            let contract = &lockstep_interp::contract::WASM;
+            let trial = Trial::new(sample.program.clone(), sample.inputs.clone(), contract, 100).unwrap();
+            let comparison = Comparison::new(&trial, 0, Err(failure.clone()));
+            Reduced { sample, comparison, class: Class::New(Vec::new()) }.cause()
+        };
+        let are_alike = |failure| cause("arith.muli", &failure) == cause("arith.remui", &failure);
+        assert_eq!([Failure::Timeout, Failure::Panic("no register left".into())].map(are_alike), [false, true]);
+    }
 }

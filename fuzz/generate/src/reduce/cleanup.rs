@@ -19,18 +19,38 @@ pub fn clean(sample: Sample) -> Sample {
 }
 
 pub fn clean_with(mut sample: Sample, dead_arguments: DeadArguments) -> Sample {
+    sample.program = sample.program.rooted_at(sample.program.entry_index());
     loop {
-        let before = sample.program.clone();
-        sample.program = sample.program.rooted_at(sample.program.entry_index());
+        let before = extent(&sample.program);
         for function in &mut sample.program.functions {
             let uses = function.use_counts();
             remove_dead_ops(&mut function.body, &uses);
         }
         trim_signatures(&mut sample, dead_arguments);
-        if sample.program == before {
+        let after = extent(&sample.program);
+        if after == before {
             sample.program.functions.iter_mut().for_each(renumber);
             return sample;
         }
+        if after.mentions < before.mentions {
+            sample.program = sample.program.rooted_at(sample.program.entry_index());
+        }
+    }
+}
+
+/// Cleaning only takes away, so it is done when these counts stay as they are.
+#[derive(PartialEq, Eq)]
+struct Extent {
+    values: usize,
+    /// Of functions, by ops.
+    mentions: usize,
+}
+
+fn extent(program: &Program) -> Extent {
+    let parameters: usize = program.functions.iter().map(|function| function.body.arguments.len()).sum();
+    Extent {
+        values: parameters + program.ops().map(|op| op.operands.len() + op.results.len()).sum::<usize>(),
+        mentions: if program.functions.len() > 1 { program.ops().map(|op| op.symbols().len()).sum() } else { 0 },
     }
 }
 

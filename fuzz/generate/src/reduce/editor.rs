@@ -19,11 +19,15 @@ const FRESH_ROWS: usize = 96;
 
 impl Edit {
     pub fn apply(self, trial: &Trial, observed: &[Option<Literal>]) -> Option<Sample> {
-        let mut editor = Editor::new(trial, observed);
+        let mut editor = match self {
+            Edit::Isolate { place, depth } => Editor::isolating(trial, observed, place, depth)?,
+            Edit::Spill { place, .. } => Editor::isolating(trial, observed, place, 1)?,
+            _ => Editor::new(trial, observed),
+        };
         match self {
-            Edit::Isolate { place, depth } => editor.isolate(place, depth),
+            Edit::Isolate { .. } => Some(()),
             Edit::Observe(value) => editor.observe(value),
-            Edit::Spill { place, extension } => editor.spill(place, extension),
+            Edit::Spill { extension, .. } => editor.spill(extension),
             Edit::TrimCalls => return Some(clean_with(editor.into_sample(), DeadArguments::Remove)),
             Edit::Cut { place, length } => editor.cut(place, length),
             Edit::Inline { place, region } => editor.inline(place, region),
@@ -147,9 +151,10 @@ impl<'a> Editor<'a> {
         function.body.ops.push(Op::new("func.return", values, &[]));
     }
 
-    fn isolate(&mut self, place: Place, depth: usize) -> Option<()> {
-        let root = self.op(place)?.clone();
-        let function = &mut self.program.functions[place.function];
+    /// Starts from a few ops of the entry function. There are many such edits, so the rest is not even copied.
+    fn isolating(trial: &Trial, observed: &'a [Option<Literal>], place: Place, depth: usize) -> Option<Editor<'a>> {
+        let function = trial.program.entry();
+        let root = function.body.walk().nth(place.op)?;
         let mut distance: FxHashMap<Value, usize> = root.results.iter().map(|&result| (result, 0)).collect();
         let mut kept = Vec::new();
         for op in function.body.walk().take(place.op + 1).collect_vec().into_iter().rev().filter(|op| is_pure(op)) {
@@ -167,9 +172,15 @@ impl<'a> Editor<'a> {
             .filter(|value| !defined.contains(value))
             .unique()
             .collect_vec();
-        function.body.ops = kept;
-        self.return_only(&root.results);
-        missing.into_iter().try_for_each(|value| self.supply(place.function, value))
+        let mut builder = Builder::default();
+        (builder.function.types, builder.function.body.arguments) =
+            (function.types.clone(), function.body.arguments.clone());
+        builder.ops = kept;
+        let functions = vec![builder.finish(&function.name, &root.results)];
+        let program = Program { functions, attributes: trial.program.attributes.clone(), aliases: Vec::new() };
+        let mut editor = Editor { program, row: trial.inputs.row(0), observed };
+        missing.into_iter().try_for_each(|value| editor.supply(0, value))?;
+        Some(editor)
     }
 
     pub fn observe(&mut self, value: Value) -> Option<()> {
@@ -180,13 +191,13 @@ impl<'a> Editor<'a> {
         Some(())
     }
 
-    fn spill(&mut self, place: Place, extension: &'static str) -> Option<()> {
-        let narrow = self.op(place)?.results[0];
+    /// Goes on from an isolated op.
+    fn spill(&mut self, extension: &'static str) -> Option<()> {
+        let narrow = self.program.entry().body.yielded()[0];
         let ty =
             Some(self.program.entry()[narrow].clone()).filter(|ty| matches!(ty, Type::Scalar(Element::Int(2..64))))?;
-        self.isolate(place, 1)?;
         let mut callee = Builder::default();
-        let function = &mut self.program.functions[place.function];
+        let function = &mut self.program.functions[0];
         callee.parameter(ty);
         let wide = function.new_value(Type::int(64));
         let name = format!("{}_pause", function.name);
@@ -197,7 +208,6 @@ impl<'a> Editor<'a> {
         function.body.ops.pop();
         function.body.ops.extend([call, Op::new(extension, &[narrow], &[wide])]);
         self.return_only(&[wide]);
-        self.program.functions.retain(|function| function.name != name);
         self.program.functions.push(Function { private: true, ..callee.finish(&name, &[]) });
         Some(())
     }

@@ -66,6 +66,8 @@ pub enum Role {
     Product,
     /// `x / y`.
     Quotient,
+    /// `x * y + z`, rounded once.
+    MultiplyAdd,
     /// `-x`.
     Negation,
     /// The floor of `x / y`.

@@ -68,8 +68,9 @@ impl Application<'_> {
                 result.terms = operands[0].0[index].terms.as_ref().map(|terms| terms.negated().into());
             }
             // The processor decides on flushing before it rounds up to the least normal number.
+            let rounds = self.op.rounds || role == Role::MultiplyAdd;
             if let Some(least) =
-                result.single().filter(|&bits| self.op.rounds && format.decode(bits).abs() == format.min_normal())
+                result.single().filter(|&bits| rounds && format.decode(bits).abs() == format.min_normal())
             {
                 let zero = Allowed::exactly(if self.contract.flushes(format) { least & format.sign() } else { least });
                 result = result.union(zero, format, Flushing);
