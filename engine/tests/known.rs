@@ -285,3 +285,15 @@ fn a_symptom_may_be_a_liberty_that_the_contract_lacks() {
     let misspelt = format!("version = 2\n{}", entry("maximum", "symptom = { takes = 'nan' }"));
     assert!(format!("{:#}", KnownIssues::parse(&misspelt, "list").err().unwrap()).contains("nan-order"));
 }
+
+#[test]
+fn a_trigger_sees_every_flag_of_an_op() {
+    let program = "// INPUT: 1.0 : f32
+        func.func @main(%x: f32) -> f32 { %r = arith.addf %x, %x fastmath<nnan,nsz> : f32 return %r : f32 }";
+    let has = |flag: &str| {
+        let entry = LIST.replace("arith.shrsi i8", "arith.addf").replace("shr(unsigned(x, 8), y)", "3");
+        let known = list(&entry.replace("x < 0", &format!("'{flag}' in attributes.fastmath")));
+        explain(&known, program, "3.0 : f32", None) == "narrow-shift"
+    };
+    assert_eq!(["nnan", "nsz", "ninf"].map(has), [true, true, false]);
+}

@@ -232,8 +232,11 @@ fn attribute(given: &Attribute) -> Value {
         _ => match fields(given) {
             Some(fields) => dictionary(&fields),
             None => {
-                let keyword = given.keyword().filter(|word| word.chars().all(|c| c.is_alphanumeric() || c == '_'));
-                keyword.map_or_else(|| given.to_string(), String::from).into()
+                // A list of flags is more than its last word.
+                let text = given.to_string();
+                let is_word =
+                    |word: &&str| word.chars().all(|c| c.is_alphanumeric() || c == '_') && !text.contains(',');
+                given.keyword().filter(is_word).unwrap_or(&text).into()
             }
         },
     }
