@@ -74,7 +74,7 @@ fn a_wrong_division_is_found_reduced_reproduced_and_accepted() {
     let ids = folder.run(&fuzz).exits(1).field("id");
     let found = format!("lockstep-out/findings/{}", ids[0]);
     let case = folder.read(format!("{found}/case.mlir"));
-    assert!(case.contains("arith.divsi") || case.contains("arith.remsi"), "{case}");
+    assert!(case.contains("divsi ") || case.contains("remsi "), "{case}");
 
     let run = |build: &str| {
         let script = format!("{build} && ./program");
