@@ -1,4 +1,4 @@
-// On release 6 of MIPS, a comparison of vectors of doubles gives lanes of 1 where all bits should be set.
+// On release 6 of MIPS, a comparison of vectors of doubles sets one bit of each word where all bits should be set.
 // TARGET: llvm/mips/r6
 // INPUT: dense<0.0> : vector<2xf64>
 // EXPECT: dense<-1> : vector<2xi64>
