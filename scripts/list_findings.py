@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Writes the tables of docs/findings.md from run folders, which have a finding for each known issue that they met.
 
-The row of an issue that they did not meet stays as it is, until the issue gets a `fixed_in`. Each reproducer in Go, LLVM IR or
-Python is run. `lockstep` must be on the PATH, and so must the `go`, `opt` and `llc` that the runs tested.
+The row of an issue that they did not meet stays as it is, until the issue gets a `fixed_in`. Each reproducer is run.
+`lockstep` must be on the PATH, and so must the `go`, `opt`, `llc`, `wasmtime` and `clif-util-ISA` that the runs tested.
 """
 
 import argparse

@@ -2,8 +2,10 @@
 
 import functools
 import os
+import platform
 import re
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 from typing import Any
@@ -54,8 +56,29 @@ def confirm_with_llvm(folder: Path, finding: Json) -> str:
     return "fails under qemu" if "qemu" in step else "fails"
 
 
+def confirm_with_test_runner(folder: Path, finding: Json) -> str:
+    """A file test runs only on its own ISA, so `clif-util-ISA` stands for a build for that one, under qemu if need be."""
+    arch = finding["target"].split("/")[1]
+    tool, *arguments = shlex.split(finding["reproducer"]["command"], comments=True)
+    program = shutil.which(f"{tool}-{arch}" if tool == "clif-util" else tool)
+    if not program:
+        return "not run"
+    run = subprocess.run([program, *arguments], cwd=folder, capture_output=True, text=True, check=False)
+    signs = {
+        "mismatch": "Failed test: run|expected",
+        "rejected": "[Vv]erifier|failed to satisfy",
+        "crash": "panicked at",
+    }
+    is_killed = run.returncode < 0 and finding["verdict"] == "crash"
+    if not (is_killed or run.returncode != 0 and re.search(signs[finding["verdict"]], run.stdout + run.stderr)):
+        return "does not show it"
+    return "fails under qemu" if arch != platform.machine() and finding["verdict"] == "mismatch" else "fails"
+
+
 def confirm(folder: Path, finding: Json) -> str:
     reproducer = finding.get("reproducer") or {}
+    if reproducer.get("file_name") in ("case.clif", "case.wast"):
+        return confirm_with_test_runner(folder, finding)
     if reproducer.get("file_name") == "case.ll":
         return confirm_with_llvm(folder, finding)
     is_native_script = reproducer.get("file_name") == "reproduce.py" and "/aarch64" not in finding["target"]

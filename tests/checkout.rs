@@ -8,6 +8,8 @@ use std::process::Command;
 
 const RULES: &str = "cranelift codegen/src/opts/arithmetic.isle";
 const RULE: &str = "(rule (simplify (isub ty x (ineg ty y)))\n      (iadd ty x y))";
+const ABI: &str = "cranelift codegen/src/isa/x64/abi.rs";
+const TAIL_RESULTS: &str = "0 => Some(regs::rax()),\n            1 => Some(regs::rcx()),";
 
 /// Copies the sources of the release that is linked in.
 fn checkout() -> Folder {
@@ -32,6 +34,10 @@ fn a_wrong_rule_is_found_blind_and_blamed_on_its_line() {
     let rules = folder.read(RULES);
     let line = rules[..rules.find(RULE).unwrap()].lines().count() + 1;
     folder.write(RULES, rules.replace(RULE, &RULE.replace("iadd", "bor")));
+    // Another release may have another calling convention, which is no fault.
+    let abi = folder.read(ABI);
+    assert!(abi.contains(TAIL_RESULTS));
+    folder.write(ABI, abi.replace(TAIL_RESULTS, "0 => Some(regs::rcx()), 1 => Some(regs::rax()),"));
     let fuzz = ["fuzz", "-t", "cranelift/x86_64", "--programs", "20000", "--seed", "1", "--json"];
     let output = Output::of(folder.command(&fuzz).args(["--cranelift", "cranelift codegen"])).exits(1);
     let new: Vec<_> = output.records().into_iter().filter(|it| it["id"].is_string() && it["known"] != true).collect();

@@ -194,7 +194,7 @@ fn the_sign_of_a_nan_is_copied_where_a_conversion_would_lose_it() {
 fn a_sum_may_take_a_logarithm_unrounded_but_not_a_wrong_one() {
     let folder = Folder::new();
     let case = &in_repository("tests/cases/go-log10-sum.mlir");
-    assert_eq!(folder.run(&["check", "--json", "--goroot", &pinned(), case]).exits(0).field("verdict"), ["legal"]);
+    assert_eq!(folder.run(&["check", "--json", "--goroot", &pinned(), case]).exits(0).field("verdict"), ["legal"; 2]);
     let wrong =
         std::fs::read_to_string(case).unwrap().replace("EXPECT: 0.19033169817029139", "EXPECT: 0.1903316981703");
     folder.write("a.mlir", wrong).run(&["eval", "a.mlir"]).exits(1);

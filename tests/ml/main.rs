@@ -80,6 +80,8 @@ fn legal_differences_are_no_findings_and_name_their_liberties() {
     assert!(
         records.iter().all(|record| ["agree", "legal", "unspecified"].contains(&record["verdict"].as_str().unwrap()))
     );
+    assert!(liberties("litert-infinite-constant").contains("finite-constants"));
+    assert!(liberties("xla-constant-convolution").contains("signed-overflow"));
     assert!(liberties("tf-120622").contains("ulp-budget"));
     assert!(liberties("tf-121242").contains("unspecified"));
     assert!(liberties("tf-125396").contains("reduction-order"));

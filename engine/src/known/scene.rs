@@ -48,10 +48,9 @@ struct Elements(Arc<Scene>, lockstep_ir::Value);
 impl Scene {
     pub fn new(function: &Function, values: Vec<Option<Literal>>) -> Scene {
         let ops = function.body.walk().cloned().collect_vec();
-        let mut sources = vec![(None, false); function.types.len()];
+        let mut sources = function.constants().into_iter().map(|is_constant| (None, is_constant)).collect_vec();
         for (at, op) in ops.iter().enumerate() {
-            let is_constant = op.operands.iter().all(|operand| sources[operand.index()].1);
-            op.results.iter().for_each(|result| sources[result.index()] = (Some(at), is_constant));
+            op.results.iter().for_each(|result| sources[result.index()].0 = Some(at));
         }
         let summaries = vec![OnceLock::new(); sources.len()];
         Scene { function: function.clone(), ops, values, sources, summaries }
@@ -231,13 +230,7 @@ fn attribute(given: &Attribute) -> Value {
         Attribute::String(text) | Attribute::Symbol(text) => text.as_str().into(),
         _ => match fields(given) {
             Some(fields) => dictionary(&fields),
-            None => {
-                // A list of flags is more than its last word.
-                let text = given.to_string();
-                let is_word =
-                    |word: &&str| word.chars().all(|c| c.is_alphanumeric() || c == '_') && !text.contains(',');
-                given.keyword().filter(is_word).unwrap_or(&text).into()
-            }
+            None => given.keyword().map_or_else(|| given.to_string().into(), Value::from),
         },
     }
 }

@@ -78,6 +78,7 @@ const EXAMPLES: &[Example] = &[
     Example::new(Liberty::Accuracy, ["0.3", "0.0", "0.0"], "%r = stablehlo.tanh %a : !t"),
     Example::new(Liberty::Reciprocal, ["5.0", "3.0", "0.0"], "%r = stablehlo.divide %a, %b : !t"),
     Example::new(Liberty::NanOrder, ["0x7FC00000", "1.0", "0.0"], "%r = stablehlo.maximum %a, %b : !t"),
+    Example::new(Liberty::FiniteConstants, ["0.0", "0.0", "0.0"], "%r = stablehlo.constant dense<0x7F800000> : !t"),
     Example::new(Liberty::QuantizedRounding, ["1", "2", "0"], ADD).on("!quant.uniform<i8:f32, 0.5>"),
     Example::new(
         Liberty::Order,
@@ -146,8 +147,12 @@ fn the_compiler_takes_each_liberty_where_it_is_granted_and_the_judge_allows_it()
             results.iter().any(|results| *results != trial.expected)
         };
         let others = Liberty::SWITCHABLE.without(example.liberty.into());
-        assert!(is_changed(TENSORFLOW.without(others)), "{context}");
+        assert!(is_changed(TENSORFLOW.with(example.liberty).without(others)), "{context}");
         assert!(!is_changed(TENSORFLOW.without(Liberty::SWITCHABLE)), "{context}");
-        assert_eq!(is_changed(TENSORFLOW_EAGER.without(others)), example.rewrite.is_none(), "{context}");
+        assert_eq!(
+            is_changed(TENSORFLOW_EAGER.with(example.liberty).without(others)),
+            example.rewrite.is_none(),
+            "{context}"
+        );
     }
 }

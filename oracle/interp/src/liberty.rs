@@ -33,10 +33,12 @@ pub enum Liberty {
     Narrowing,
     /// An overflow or an underflow between two ops, which a rewrite of both avoids.
     HiddenOverflow,
-    /// A signed integer that has wrapped, and that a rewrite takes not to have.
+    /// A signed integer that has wrapped, and that a rewrite takes not to have. Also a convolution that saturates.
     SignedOverflow,
     /// An `f32` operand of a matrix product or a convolution that is cut to the 10 bits of fraction of TensorFloat-32.
     TensorFloat,
+    /// An infinity that depends on no argument, and that a converter replaces by the last finite number.
+    FiniteConstants,
     /// No freedom of the contract's: the reference has no bound here.
     Unbounded,
     /// An op whose flags promise something that does not hold, and all that is computed from it.
@@ -44,7 +46,7 @@ pub enum Liberty {
 }
 
 impl Liberty {
-    const NAMED: [(Liberty, &str); 18] = [
+    const NAMED: [(Liberty, &str); 19] = [
         (Liberty::NanBits, "nan-bits"),
         (Liberty::ZeroSign, "zero-sign"),
         (Liberty::FusedMultiplyAdd, "fused-multiply-add"),
@@ -61,6 +63,7 @@ impl Liberty {
         (Liberty::HiddenOverflow, "hidden-overflow"),
         (Liberty::SignedOverflow, "signed-overflow"),
         (Liberty::TensorFloat, "tf32"),
+        (Liberty::FiniteConstants, "finite-constants"),
         (Liberty::Unbounded, "no-bound"),
         (Liberty::Poison, "poison"),
     ];

@@ -70,7 +70,11 @@ impl Attribute {
     pub fn keyword(&self) -> Option<&str> {
         match self {
             Attribute::String(text) => Some(text),
-            Attribute::Dialect(text) => text.strip_suffix('>')?.trim_end().rsplit([' ', '<']).next(),
+            // A list of flags is more than its last word.
+            Attribute::Dialect(text) if !text.contains(',') => {
+                let word = text.strip_suffix('>')?.trim_end().rsplit([' ', '<']).next()?;
+                word.chars().all(|c| c.is_alphanumeric() || c == '_').then_some(word)
+            }
             _ => None,
         }
     }

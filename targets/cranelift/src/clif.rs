@@ -6,6 +6,7 @@ use cranelift_codegen::ir::{
     Opcode, Signature, Type, UserFuncName, Value,
 };
 use cranelift_codegen::isa::CallConv;
+use itertools::Itertools;
 
 pub const LITTLE_ENDIAN: MemFlagsData = MemFlagsData::new().with_notrap().with_endianness(Endianness::Little);
 
@@ -23,6 +24,23 @@ pub fn function(name: &str, signature: Signature, body: impl FnOnce(&mut FuncCur
     let parameters = cursor.enter(entry);
     body(&mut cursor, &parameters);
     function
+}
+
+/// A function as text. Cranelift's own printer leaves out the flags of `atomic_rmw` and `atomic_cas`, and with them the order of bytes.
+pub fn text(function: &Function) -> String {
+    let instructions = function.layout.blocks().flat_map(|block| function.layout.block_insts(block));
+    let atomics = instructions.map(|it| function.dfg.insts[it]);
+    let mut flags = atomics
+        .filter(|it| matches!(it.opcode(), Opcode::AtomicRmw | Opcode::AtomicCas))
+        .filter_map(|it| it.memflags_data(&function.dfg));
+    let with_flags = |line: &str| {
+        let opcode = line.split(' ').find(|word| word.starts_with("atomic_rmw") || word.starts_with("atomic_cas"));
+        match opcode.and_then(|opcode| Some((opcode, flags.next()?))) {
+            Some((opcode, flags)) => line.replacen(opcode, &format!("{opcode}{flags}"), 1),
+            None => line.into(),
+        }
+    };
+    function.to_string().lines().map(with_flags).join("\n")
 }
 
 pub fn arguments(values: &[Value]) -> Vec<BlockArg> {
@@ -88,5 +106,22 @@ impl Shorthands for FuncCursor<'_> {
             _ => self.ins().Ternary(opcode, controlling, operands[0], operands[1], operands[2]),
         };
         graph.inst_results(instruction).to_vec()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn atomic_instructions_keep_their_flags_in_text() {
+        let written = "function %f(i64, i32) -> i32 {
+            block0(v0: i64, v1: i32):
+                v2 = atomic_rmw.i32 notrap little add v0, v1
+                v3 = atomic_cas.i32 big v0, v1, v2
+                return v3
+            }";
+        let parse = |text: &str| cranelift_reader::parse_functions(text).unwrap().remove(0);
+        let text = super::text(&parse(written));
+        assert!(text.contains("notrap little add v0, v1") && text.contains("big v0, v1, v2"), "{text}");
+        assert_eq!(super::text(&parse(&text)), text);
     }
 }

@@ -1,5 +1,6 @@
 //! The Cranelift under test: the one that is linked in, or a [worker](crate::worker) that was built against another.
 
+use crate::clif;
 use crate::worker::{Code, Compiler, Relocation};
 use anyhow::Context;
 use cranelift_codegen::ir::Function;
@@ -68,7 +69,7 @@ impl Worker {
         let request = format!(
             "{configuration}\n{}\n{}",
             if explains { "explain" } else { "compile" },
-            functions.iter().format("\n")
+            functions.iter().map(clif::text).format("\n")
         );
         let answer =
             match process.send(&[&(request.len() as u64).to_le_bytes(), request.as_bytes()].concat(), CPU_LIMIT)? {

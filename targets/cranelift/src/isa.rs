@@ -10,6 +10,8 @@ use object::elf;
 pub struct Arch {
     pub name: &'static str,
     pub elf_machine: u16,
+    /// In bytes. No stack slot can ask for more.
+    pub stack_alignment: u32,
     /// `fn(a, b, c, d, number)`: makes a system call.
     pub system_call: &'static [u8],
     /// `fn(stack, function)`: calls the function on that stack, never to return.
@@ -63,6 +65,7 @@ pub static ARCHES: [Arch; 4] = [
     Arch {
         name: "x86_64",
         elf_machine: elf::EM_X86_64,
+        stack_alignment: 16,
         // mov r10, rcx; mov rax, r8; syscall; ret
         system_call: &[0x49, 0x89, 0xca, 0x4c, 0x89, 0xc0, 0x0f, 0x05, 0xc3],
         // mov rsp, rdi; call rsi
@@ -95,6 +98,7 @@ pub static ARCHES: [Arch; 4] = [
     Arch {
         name: "aarch64",
         elf_machine: elf::EM_AARCH64,
+        stack_alignment: 16,
         // mov x8, x4; svc 0; ret
         system_call: &[0xe8, 0x03, 0x04, 0xaa, 0x01, 0x00, 0x00, 0xd4, 0xc0, 0x03, 0x5f, 0xd6],
         // mov sp, x0; br x1
@@ -109,6 +113,7 @@ pub static ARCHES: [Arch; 4] = [
     Arch {
         name: "s390x",
         elf_machine: elf::EM_S390,
+        stack_alignment: 8,
         // lgr r1, r6; svc 0; br r14
         system_call: &[0xb9, 0x04, 0x00, 0x16, 0x0a, 0x00, 0x07, 0xfe],
         // lgr r15, r2; br r3
@@ -124,31 +129,21 @@ pub static ARCHES: [Arch; 4] = [
     Arch {
         name: "riscv64",
         elf_machine: elf::EM_RISCV,
+        stack_alignment: 16,
         // mv a7, a4; ecall; ret
         system_call: &[0x93, 0x08, 0x07, 0x00, 0x73, 0x00, 0x00, 0x00, 0x67, 0x80, 0x00, 0x00],
         // mv sp, a0; jr a1
         switch_stack: &[0x13, 0x01, 0x05, 0x00, 0x67, 0x80, 0x05, 0x00],
         numbers: GENERIC_NUMBERS,
         levels: &[
-            fixed("gcbv", &["has_c", "has_zba", "has_zbb", "has_zbs", "has_zbkb", "has_v", "zvl128b"], RISCV_GCBV),
+            fixed("gcbv", &["has_c", "has_zba", "has_zbb", "has_zbs", "has_zbkb", "has_v"], RISCV_GCBV),
             fixed("g", &[], "rv64"),
             fixed(
                 "rva23",
-                &[
-                    "has_c",
-                    "has_zba",
-                    "has_zbb",
-                    "has_zbs",
-                    "has_v",
-                    "zvl128b",
-                    "has_zcb",
-                    "has_zfa",
-                    "has_zicond",
-                    "has_zvbb",
-                ],
+                &["has_c", "has_zba", "has_zbb", "has_zbs", "has_v", "has_zcb", "has_zfa", "has_zicond", "has_zvbb"],
                 "max",
             ),
-            drawn(&["has_c", "has_zba", "has_zbb", "has_zbc", "has_zbs", "has_zbkb", "has_v zvl128b"], RISCV_GCBV),
+            drawn(&["has_c", "has_zba", "has_zbb", "has_zbc", "has_zbs", "has_zbkb", "has_v"], RISCV_GCBV),
         ],
     },
 ];

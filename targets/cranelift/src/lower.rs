@@ -52,16 +52,21 @@ pub fn lower(program: &Program, arch: &Arch, mode: &Mode) -> Lowered<Vec<ir::Fun
     let name = |index| if index == entry { "main".into() } else { format!("f{index}") };
     let names = program.symbols().into_iter().map(|(symbol, index)| (symbol, name(index))).collect();
     let order = (0..program.functions.len()).filter(|&index| index != entry).chain([entry]);
-    order.map(|index| lower_function(&program.functions[index], &names, mode)).collect()
+    order.map(|index| lower_function(&program.functions[index], &names, arch, mode)).collect()
 }
 
-fn lower_function(function: &Function, names: &FxHashMap<&str, String>, mode: &Mode) -> Lowered<ir::Function> {
+fn lower_function(
+    function: &Function,
+    names: &FxHashMap<&str, String>,
+    arch: &Arch,
+    mode: &Mode,
+) -> Lowered<ir::Function> {
     check_results(function)?;
     let signature =
         clif::signature(mode.call_conv(), &clif_types(function.parameters())?, &clif_types(&function.results)?);
     let mut outcome = Ok(());
     let lowered = clif::function(&names[&*function.name], signature, |cursor, parameters| {
-        let mut lowering = Lowering { cursor, function, names, mode, values: vec![None; function.types.len()] };
+        let mut lowering = Lowering { cursor, function, names, arch, mode, values: vec![None; function.types.len()] };
         outcome =
             lowering.region(&function.body, parameters).map(|results| _ = lowering.cursor.ins().return_(&results));
     });
@@ -76,6 +81,7 @@ pub struct Lowering<'a, 'f> {
     pub cursor: &'a mut FuncCursor<'f>,
     pub function: &'a Function,
     names: &'a FxHashMap<&'a str, String>,
+    arch: &'a Arch,
     mode: &'a Mode,
     values: Vec<Option<ir::Value>>,
 }
@@ -184,7 +190,8 @@ impl Lowering<'_, '_> {
 
     fn allocate(&mut self, memory: &Type) -> ir::Value {
         let size = wire::size(memory) as u32;
-        let slot = self.cursor.func.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, size, 4));
+        let slot = StackSlotData::new(StackSlotKind::ExplicitSlot, size, self.arch.stack_alignment.ilog2() as u8);
+        let slot = self.cursor.func.create_sized_stack_slot(slot);
         let address = self.cursor.ins().stack_addr(types::I64, slot, 0);
         let zero = self.cursor.ins().iconst(types::I64, 0);
         for offset in (0..size as i32).step_by(8) {

@@ -1,5 +1,6 @@
 //! A finding as a `.clif` file test.
 
+use crate::clif;
 use crate::isa::Arch;
 use crate::lower::lower;
 use crate::modes::{ALWAYS_ENABLED, Mode};
@@ -11,10 +12,11 @@ use lockstep_targets::{Job, Reproducer, wire};
 pub fn write(arch: &Arch, mode: &Mode, job: Job, expected: Option<&Outcome>) -> Option<Reproducer> {
     let mut lines = vec![format!("test {}", if expected.is_some() { "run" } else { "compile" })];
     lines.extend(mode.settings.iter().chain(&ALWAYS_ENABLED).map(|setting| format!("set {setting}")));
+    if expected.is_some() && !mode.flags.is_empty() {
+        lines.push("; On a processor that lacks one of these features, the test is skipped and seems to pass.".into());
+    }
     lines.push(["target", arch.name].iter().chain(&mode.flags).join(" "));
-    lines.extend(
-        lower(job.program, arch, mode).ok()?.iter().map(|function| format!("\n{}", function.to_string().trim_end())),
-    );
+    lines.extend(lower(job.program, arch, mode).ok()?.iter().map(|function| format!("\n{}", clif::text(function))));
     let call = format!("%main({})", job.inputs.row(0).iter().map(data_value).join(", "));
     lines.extend(expected.map(|expected| match expected {
         Outcome::Values(values) if values.is_empty() => format!("; print: {call}"),

@@ -12,6 +12,7 @@ use itertools::Itertools;
 use lockstep_targets::lacks::Record;
 use lockstep_targets::{Execution, Failure, Job, Session, health, wire};
 use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 const MAX_CACHED_TRAMPOLINES: usize = 4096;
 
@@ -19,10 +20,10 @@ pub struct Running {
     arch: &'static Arch,
     level: &'static Level,
     pub modes: Vec<Mode>,
-    /// Compiles the code that is not under test, and the rest too unless there is a worker.
+    /// Compiles the library calls, and the rest too unless there is a worker.
     linked: Linked,
     worker: Option<Worker>,
-    trampolines: FxHashMap<Signature, Code>,
+    trampolines: FxHashMap<Signature, Rc<Code>>,
     pub runner: Runner,
     lacks: Record,
 }
@@ -84,7 +85,11 @@ impl Running {
             None => plain(self.linked.compile_all(configuration, &functions)),
         };
         let main = &functions[functions.len() - 1].signature;
-        let image = match compiled.code.as_ref().map_err(Failure::clone).and_then(|code| self.link(code, main)) {
+        let image = match &compiled.code {
+            Ok(code) => self.trampoline(main)?.and_then(|trampoline| self.link(&trampoline, code)),
+            Err(failure) => Err(failure.clone()),
+        };
+        let image = match image {
             Ok(image) => image,
             Err(failure) => return Ok((compiled, Err(self.lacks.sort(job.program, without_constants(failure))))),
         };
@@ -105,21 +110,29 @@ impl Running {
         Ok(functions)
     }
 
-    fn link(&mut self, code: &[Code], main: &Signature) -> Result<Image, Failure> {
+    /// The compiler under test makes it, because calling conventions such as `tail` change from release to release.
+    fn trampoline(&mut self, main: &Signature) -> anyhow::Result<Result<Rc<Code>, Failure>> {
+        if let Some(code) = self.trampolines.get(main) {
+            return Ok(Ok(code.clone()));
+        }
+        if self.trampolines.len() == MAX_CACHED_TRAMPOLINES {
+            self.trampolines.clear();
+        }
+        let (configuration, function) = (&Mode::plain(self.arch, self.level).configuration, runtime::trampoline(main));
+        let code = match &mut self.worker {
+            Some(worker) => worker.compile(configuration, &[function], false)?.code.map(|mut code| code.remove(0)),
+            None => self.linked.compile(configuration, &function),
+        };
+        let code =
+            code.map(Rc::new).map_err(|it| Failure::Rejected(format!("cannot call a function of this type: {it}")));
+        Ok(code.inspect(|code| _ = self.trampolines.insert(main.clone(), code.clone())))
+    }
+
+    fn link(&mut self, trampoline: &Code, code: &[Code]) -> Result<Image, Failure> {
         let symbols = code.iter().flat_map(|code| &code.relocations).map(|relocation| &relocation.symbol);
         let calls = symbols.filter_map(|symbol| symbol.strip_prefix('%')?.parse().ok()).unique();
         let library: Vec<_> = calls.map(|call| self.library_call(call)).try_collect()?;
-        if !self.trampolines.contains_key(main) {
-            if self.trampolines.len() == MAX_CACHED_TRAMPOLINES {
-                self.trampolines.clear();
-            }
-            let trampoline =
-                self.linked.compile(&Mode::plain(self.arch, self.level).configuration, &runtime::trampoline(main));
-            let trampoline =
-                trampoline.map_err(|it| Failure::Rejected(format!("cannot call a function of this type: {it}")))?;
-            self.trampolines.insert(main.clone(), trampoline);
-        }
-        let all = [&self.trampolines[main]].into_iter().chain(code).chain(&library).collect_vec();
+        let all = [trampoline].into_iter().chain(code).chain(&library).collect_vec();
         Image::link(&all, runtime::CODE as u64, self.arch.is_big_endian())
     }
 

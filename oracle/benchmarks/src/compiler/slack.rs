@@ -30,6 +30,7 @@ impl Compiler {
             Slack::Nan if self.takes(Liberty::NanOrder) => return Number::plain(format.encode(f64::NAN)),
             Slack::Flushed if is_tiny && self.takes(Liberty::Flushing) => 0.0_f64.copysign(x),
             Slack::OrderedAsZero if is_tiny && self.takes(Liberty::Flushing) => 0.0,
+            Slack::Finite if x.is_infinite() && self.takes(Liberty::FiniteConstants) => format.max_finite().copysign(x),
             Slack::EitherZero => self.with_either_zero(x),
             Slack::Estimated { ulps } => {
                 moved(format, x, self.error(Liberty::Accuracy, if format.width() < 32 { ulps.min(1) } else { ulps }))
@@ -42,7 +43,12 @@ impl Compiler {
                 let size = limit * self.error(liberty, PLACES) as f64 / f64::from(PLACES);
                 nearest(format, if self.habits.coin() { size } else { -size })
             }
-            Slack::Anything(_) | Slack::Nan | Slack::Flushed | Slack::OrderedAsZero | Slack::Reordered => x,
+            Slack::Anything(_)
+            | Slack::Nan
+            | Slack::Flushed
+            | Slack::Finite
+            | Slack::OrderedAsZero
+            | Slack::Reordered => x,
         };
         if x.is_nan() || other.to_bits() == x.to_bits() { number.clone() } else { Number::plain(format.encode(other)) }
     }

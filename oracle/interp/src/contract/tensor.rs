@@ -112,6 +112,8 @@ pub static LITERT: Contract = Contract {
     ZERO_SIGN,
     NAN_ORDER,
     Liberty::QuantizedRounding.by_source("LiteRT's quantization specification, which promises no exact bits"),
+    Liberty::FiniteConstants
+        .by_source("The converter's option `canonicalizing_inf_as_min_max_float`, which is on by default"),
 ]);
 
 /// The same for the kernels that compute `f16` in `f32`, where its subnormals are normal.

@@ -1,6 +1,7 @@
 //! One use of a tensor op: its operands and attributes going in, and the checks on its results coming out.
 
 use super::{Quantized, Run, Shapes, TensorOp};
+use crate::Liberty;
 use crate::domain::Slack;
 use crate::elementwise::Tolerance;
 use crate::machine::{Frame, Instruction, MIN_STEPS, Machine, Slot};
@@ -56,6 +57,11 @@ impl<'c, 'm, 'f> Call<'c, 'm, 'f> {
     pub fn with_machine<T>(&self, action: impl FnOnce(&mut Machine<'m>, &mut Frame<'f>) -> Result<T>) -> Result<T> {
         let (machine, frame) = &mut *self.machine.as_ref().ok_or(Stop::Undecided)?.borrow_mut();
         action(machine, frame)
+    }
+
+    /// Whether the op depends on no argument, so that a compiler can fold it.
+    pub fn is_constant(&self) -> bool {
+        self.with_machine(|_, frame| Ok(frame.is_constant(self.op.results[0]))).unwrap_or(false)
     }
 
     /// All operands, whatever they hold.
@@ -252,6 +258,11 @@ impl TensorOp {
         }
         if call.mode.contract.frees_zero_sign() && !matches!(self.quantized, Quantized::Moves | Quantized::Own) {
             result = result.widened(Slack::EitherZero);
+        }
+        // A program in `tfl` has passed the converter already.
+        let is_converted = call.mode.contract.allows(Liberty::FiniteConstants) && call.op.dialect() != "tfl";
+        if is_converted && call.mode.goal == Goal::Bounds && result.element().is_float() && call.is_constant() {
+            result = result.widened(Slack::Finite);
         }
         Ok(result)
     }

@@ -89,6 +89,8 @@ pub enum Slack {
     Flushed,
     /// A zero may have either sign.
     EitherZero,
+    /// An infinity may be the last finite number of its sign.
+    Finite,
     /// A subnormal number, and -0, may be ordered as 0.
     OrderedAsZero,
     /// A number that is finite and not zero may be a processor's estimate.

@@ -3,17 +3,24 @@
 use super::slot::Slot;
 use crate::domain::Batch;
 use lockstep_ir::{Function, Op, Type, Value};
+use std::cell::OnceCell;
 
 pub struct Frame<'a> {
     pub function: &'a Function,
     pub slots: Vec<Option<Slot>>,
     /// For each value, the position of the last op in the function's body that needs it. Empty if none is dropped.
     pub last_uses: Vec<u32>,
+    constants: OnceCell<Vec<bool>>,
 }
 
 impl<'a> Frame<'a> {
     pub fn new(function: &'a Function) -> Frame<'a> {
-        Frame { function, slots: vec![None; function.types.len()], last_uses: Vec::new() }
+        Frame { function, slots: vec![None; function.types.len()], last_uses: Vec::new(), constants: OnceCell::new() }
+    }
+
+    /// Whether a value depends on no argument.
+    pub fn is_constant(&self, value: Value) -> bool {
+        self.constants.get_or_init(|| self.function.constants())[value.index()]
     }
 
     pub fn slot(&self, value: Value) -> &Slot {

@@ -39,6 +39,16 @@ impl Tensor {
         condition.select(&if holds { self.left_open() } else { self.clone() }, self)
     }
 
+    /// This result, where a liberty also allows each element of another. That is computed only for bounds.
+    pub fn or_else(&self, liberty: Liberty, other: impl FnOnce() -> Result<Tensor>) -> Result<Tensor> {
+        if self.mode.goal != Goal::Bounds || !self.mode.contract.allows(liberty) {
+            return Ok(self.clone());
+        }
+        let other = other()?.settled();
+        let differs = other.ne(self.settled())?;
+        differs.select(&differs.widened(Slack::Anything(liberty)).select(&other, self)?, self)
+    }
+
     /// This result, where the reference cannot say which others are right.
     pub fn unbounded(&self) -> Tensor {
         self.widened(Slack::Anything(Liberty::Unbounded))

@@ -199,7 +199,10 @@ impl<'a> Model<'a> {
                 limit += if result.abs() < format.min_normal() && x != 0.0 { format.min_normal() } else { 0.0 };
                 limit += absolute_error(self.call, x.abs(), result) + tolerance.map_or(0.0, |it| it.absolute);
             }
-            let bias = if op.accuracy.is_some() { disturber.bias(result, shared) } else { 0.0 };
+            // A processor's estimate errs the same way for equal operands, as a library function does.
+            let is_estimate = op.role == Role::SquareRoot || op.role == Role::Quotient && x == 1.0;
+            let is_biased = op.accuracy.is_some() || is_estimate && self.call.contract.estimate_ulps > 0;
+            let bias = if is_biased { disturber.bias(result, shared) } else { 0.0 };
             // Terms that cancel mostly do so in a compiler too, and some ops tell zero from all that is near it.
             let has_cancelled = result == 0.0 && (op.role.is_sum() || of_x + of_y > 0.0);
             let cancels = has_cancelled && (disturber.keeps_zeros || disturber.rng.bool());

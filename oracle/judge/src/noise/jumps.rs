@@ -5,7 +5,7 @@ use crate::budget::tells_cases_apart;
 use crate::ranges::Mark;
 use lockstep_interp::domain::KernelCall;
 use lockstep_interp::elementwise::{Monotone, NanHandling, Role, format};
-use lockstep_interp::{Liberty, Rewrite};
+use lockstep_interp::{Liberty, Producers, Rewrite};
 use lockstep_ir::syntax::FLOAT_PREDICATES;
 use lockstep_ir::{Element, Float, Words};
 
@@ -37,12 +37,15 @@ pub(super) fn mark_jumps(call: &KernelCall, operands: &[(&Words, Element)], mark
         [(xs, Element::Float(own)), (ys, _)] if call.result == Element::BOOL => {
             // One use of a number may read it unrounded, and then it differs from itself.
             let may_differ = own.width() < 32 && (0..2).any(|at| call.may(Rewrite::UNROUNDED, at));
+            // Or each use computes it anew, and only one of them fuses a product into it. Tests for equality stay
+            // judged, since models find NaN and their maxima by them.
+            let is_recomputed = call.producers[..2].iter().all(|it| it.meets(Producers::ARITHMETIC));
             // Two numbers that are nearly equal may be equal, which disturbed ones seldom are.
             let predicate = call.attributes.int("predicate").map_or("", |at| FLOAT_PREDICATES[at as usize]);
             let is_equality = predicate.ends_with("eq") || predicate.ends_with("ne");
             let is_near = |[x, y]: [f64; 2]| (x - y).abs() < ROUNDING * own.unit_roundoff() * x.abs();
             lose_rounded(&|at| match [xs.get(at), ys.get(at)] {
-                [x, y] if x == y => may_differ,
+                [x, y] if x == y => may_differ || is_recomputed && !is_equality && own.decode(x) != 0.0,
                 both => is_equality && is_near(both.map(|bits| own.decode(bits))),
             });
         }

@@ -210,7 +210,7 @@ impl Domain for NoiseDomain {
             |ulps: u32| self.disturb(ranges, element, |x, it| OF_LIMIT * f64::from(2 * ulps) * it.unit * x.abs());
         Box::new(match slack {
             Slack::Anything(reason) => ranges.marked(Mark::of_anything(reason)),
-            Slack::Settled | Slack::Nan => ranges.clone(),
+            Slack::Settled | Slack::Nan | Slack::Finite => ranges.clone(),
             Slack::Flushed if !has_subnormal(&ranges.low, element) => ranges.clone(),
             Slack::OrderedAsZero if has_subnormal(&ranges.low, element) => ranges.marked(Mark::Lost),
             Slack::Flushed | Slack::EitherZero | Slack::OrderedAsZero => by_ulps(0),

@@ -12,7 +12,8 @@ impl Application<'_> {
     pub(super) fn fuse(&self, mut result: Allowed, operands: &[&Allowed]) -> Allowed {
         let format = format(self.result);
         let negated = |set: &Allowed| self.evaluate("arith.negf", &[set]);
-        let flipped = |set: &Allowed| set.products.iter().map(|[a, b]| [negated(a), b.clone()]).collect_vec();
+        // The first factor may be a range of unrounded numbers, which a negation would round.
+        let flipped = |set: &Allowed| set.products.iter().map(|[a, b]| [a.clone(), negated(b)]).collect_vec();
         // A compiler can drop a factor of 1 or -1, which uncovers the product before it.
         let scaled = |set: &Allowed, factor: &Allowed| match factor.single().map(|bits| format.decode(bits)) {
             Some(1.0) => set.products.clone(),

@@ -62,6 +62,12 @@ pub fn widen(set: &Allowed, ty: &Type, slack: Slack) -> Allowed {
         Slack::Nan => Allowed { nan: true, liberties: set.liberties | Liberty::NanOrder, ..set.clone() },
         Slack::Flushed => set.with_flushing(format),
         Slack::EitherZero => set.with_both_zeros(format),
+        Slack::Finite => {
+            let infinities = [f64::NEG_INFINITY, f64::INFINITY].into_iter();
+            let members = infinities.filter(|&it| format.round(it) == it && set.contains(element, format.encode(it)));
+            let last = members.map(|it| Allowed::exactly(format.encode(format.max_finite().copysign(it))));
+            last.fold(set.clone(), |set, last| set.union(last, format, Liberty::FiniteConstants))
+        }
         Slack::OrderedAsZero => {
             let set = set.with_flushing(format);
             if set.contains(element, format.sign()) { set.with_both_zeros(format) } else { set }

@@ -23,13 +23,16 @@ const TINY: usize = 16;
 /// How many elements of one result get sets, and how many if those depend on too many others.
 const ON_DEMAND: [usize; 2] = [1 << 16, 1 << 6];
 
+/// The liberties by which a result jumps, so that its distance from the reference measures nothing.
+const JUMPS: &[Liberty] = &[Liberty::Flushing, Liberty::NanOrder, Liberty::FiniteConstants];
+
 /// How far an element has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Grade {
     /// It has the reference's bits.
     Agree,
     Legal,
-    /// It is legal by a flush or by passing over a NaN, so its distance from the reference measures nothing.
+    /// It is legal by one of the [`JUMPS`].
     Jump,
     /// It is within bounds, but they are too wide to show a small fault. Noise may.
     Loose,
@@ -306,7 +309,7 @@ impl Trial {
                 Tightness::Open => Grade::SeemsOpen,
                 _ if ours(at) == theirs(at) => Grade::Agree,
                 Tightness::Unbounded => Grade::Unbounded,
-                _ if set.liberties.has_any(&[Liberty::Flushing, Liberty::NanOrder]) && set.is_listed() => Grade::Jump,
+                _ if set.liberties.has_any(JUMPS) && set.is_listed() => Grade::Jump,
                 _ if set.is_listed() || pair.is_close(expected, actual) => Grade::Legal,
                 _ => Grade::Loose,
             };

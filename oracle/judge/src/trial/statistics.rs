@@ -68,6 +68,13 @@ impl Fit {
             Some(_) if grades[at] == Grade::SeemsOpen && !size(numbers(ty, theirs(at))).is_normal() => None,
             // Such a spread comes of a pole, and the next run may be any distance further out.
             Some(_) if radius(at) > WILD * size(numbers(ty, ours(at))).max(pair.scale).max(1.0) => None,
+            // A divisor that is mostly error may also be exactly zero.
+            Some(_)
+                if size(numbers(ty, theirs(at))).is_infinite()
+                    && radius(at) > size(numbers(ty, ours(at))).max(1.0) / 4.0 =>
+            {
+                None
+            }
             Some(spreads) => {
                 let least = usual * (POOLED * size(numbers(ty, ours(at))) / pair.scale).min(1.0);
                 // The error of a complex number may point any way.

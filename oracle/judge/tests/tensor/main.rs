@@ -4,6 +4,7 @@ mod allowed;
 mod combined;
 mod damage;
 mod equiv;
+mod folding;
 mod gpu;
 mod lower;
 mod observed;

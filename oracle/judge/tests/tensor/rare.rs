@@ -262,3 +262,56 @@ fn the_factors_of_a_subnormal_product_may_still_be_regrouped() {
     };
     assert_eq!([["1.0e-44", "3.0e38"], ["1.0e-30", "3.0e30"]].map(is_wrong), [false, true]);
 }
+
+#[test]
+fn every_estimate_of_one_reciprocal_may_be_low() {
+    let body = r#"%i = "tf.Inv"(%0) : (tensor<44x31xf32>) -> tensor<44x31xf32>
+        %axis = arith.constant dense<1> : tensor<1xi32>
+        %m = "tf.Max"(%i, %axis) {keep_dims = false} : (tensor<44x31xf32>, tensor<1xi32>) -> tensor<44xf32>
+        %f = "tf.Floor"(%m) : (tensor<44xf32>) -> tensor<44xf32>
+        %shape = arith.constant dense<[11, 1, 4, 1]> : tensor<4xi32>
+        %s = "tf.Reshape"(%f, %shape) : (tensor<44xf32>, tensor<4xi32>) -> !t
+        %r = "tf.LRN"(%s) {depth_radius = 2 : i64, bias = 1.0 : f32, alpha = 1.0 : f32, beta = 0.5 : f32} : (!t) -> !t"#;
+    let is_wrong = |x: &str| {
+        let x = format!("dense<{x}> : tensor<44x31xf32>");
+        judge(&TENSORFLOW, &[&x], body, "dense<0.0> : tensor<11x1x4x1xf32>").verdict.is_finding()
+    };
+    assert_eq!(["1.0", "0.75"].map(is_wrong), [false, true]);
+}
+
+#[test]
+fn a_sum_that_is_computed_twice_may_differ_from_itself() {
+    let body = r#"%p = "tf.Mul"(%0, %1) : (!t, !t) -> !t  %s = "tf.AddV2"(%p, %2) : (!t, !t) -> !t
+        %order = arith.constant dense<[1, 0]> : tensor<2xi32>  %t = "tf.Transpose"(%s, %order) : (!t, tensor<2xi32>) -> !t
+        %c = "tf.LessEqual"(%s, %t) : (!t, !t) -> tensor<1x1xi1>  %r = "tf.SelectV2"(%c, %p, %s) : (tensor<1x1xi1>, !t, !t) -> !t"#;
+    let [x, y, z, sum, neither] = ["0.08627447", "2.1880915", "-0.23341185", "-0.044635415", "0.5"]
+        .map(|it| format!("dense<{it}> : tensor<1x1xf32>"));
+    let verdicts = [sum, neither].map(|claim| judge(&TENSORFLOW, &[&x, &y, &z], body, &claim).verdict.is_finding());
+    assert_eq!(verdicts, [false, true]);
+}
+
+#[test]
+fn a_divisor_that_is_mostly_error_may_be_zero() {
+    let body = r#"%y = "tf.Tanh"(%0) : (!t) -> !t  %g = "tf.TanhGrad"(%y, %1) : (!t, !t) -> !t  %r = "tf.Reciprocal"(%g) : (!t) -> !t"#;
+    let is_wrong = |x: &str| {
+        let [x, slope, claim] = [x, "-0.015625", "0xFF800000"].map(|it| format!("dense<{it}> : tensor<32xf32>"));
+        judge(&TENSORFLOW, &[&x, &slope], body, &claim).verdict.is_finding()
+    };
+    assert_eq!(["9.010663", "3.0"].map(is_wrong), [false, true]);
+}
+
+#[test]
+fn a_variable_keeps_the_shape_that_its_handle_states() {
+    let assign = |stated: &str| {
+        crate::evaluate(&format!(
+            r#"!h = tensor<!tf_type.resource<tensor<{stated}xf32>>>
+            func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {{
+              %h = "tf.VarHandleOp"() {{container = "", shared_name = "v"}} : () -> !h
+              "tf.AssignVariableOp"(%h, %x) : (!h, tensor<2xf32>) -> ()
+              %r = "tf.ReadVariableOp"(%h) : (!h) -> tensor<2xf32>
+              return %r : tensor<2xf32>
+            }}"#
+        ))
+    };
+    assert_eq!(["2", "?", "*", "3"].map(|stated| assign(stated).is_ok()), [true, true, true, false]);
+}

@@ -200,7 +200,7 @@ fn convolution(c: &Call, padding: &[i64]) -> Result<Tensor> {
         output.iter().copied().sorted().eq(0..input.len()) && filter.len() == input.len() && input.len() >= 2,
         "layouts of one rank"
     );
-    accumulated(c, |x, weights| {
+    let convolve = |x: &Tensor, weights: &Tensor| {
         let weights = weights.transpose(&filter)?;
         let spatial = input.len() - 2;
         let reversed = c.list_or("window_reversal", spatial, 0)?.into_iter().positions(|flag| flag != 0).collect_vec();
@@ -213,5 +213,17 @@ fn convolution(c: &Call, padding: &[i64]) -> Result<Tensor> {
         x.transpose(&input)?
             .convolve(&weights.reverse(&reversed)?, &windows, groups[0], groups[1])?
             .untranspose(&output)
+    };
+    let result = accumulated(c, convolve)?;
+    let bounded = match result.element() {
+        Element::Int(width @ 2..64) => Element::Int(width.max(8)),
+        Element::UInt(width @ ..64) => Element::UInt(width.max(8)),
+        _ => return Ok(result),
+    };
+    // XLA folds this op with saturation on purpose, at no fewer than 8 bits.
+    result.or_else(Liberty::SignedOverflow, || {
+        let wide = |position| c.x(position)?.settled().convert(Element::Int(64));
+        let (least, greatest) = bounded.range();
+        convolve(&wide(0)?, &wide(1)?)?.clamp(least as f64, greatest as f64)?.convert(result.element())
     })
 }

@@ -3,7 +3,7 @@
 use crate::dialects::{Call, TensorOp, structure};
 use crate::machine::{List, Slot};
 use crate::tensor::{Result, Stop, Tensor, each, require, sizes};
-use lockstep_ir::Trap;
+use lockstep_ir::{Trap, Type};
 use std::rc::Rc;
 
 /// How many items a list may have.
@@ -100,6 +100,12 @@ fn read(c: &Call) -> Result<Tensor> {
 
 fn assign(c: &Call, value: Tensor) -> Result<Vec<Slot>> {
     let name = variable(c)?;
+    // Compilers take the shape of a variable from its handle, if that states one.
+    let handle = c.function[c.op.operands[0]].to_string();
+    let stated = handle.split_once("resource<").and_then(|(_, rest)| rest.strip_suffix(">>")?.parse::<Type>().ok());
+    if let Some(stated) = stated.filter(|it| !matches!(it, Type::Dynamic(_)) && it.shape() != value.shape()) {
+        return Err(Stop::Unsupported(format!("a variable of {stated} is given a {}", value.ty())));
+    }
     c.with_machine(|machine, _| Ok(machine.variables.insert(name, value.into()))).map(|_| Vec::new())
 }
 

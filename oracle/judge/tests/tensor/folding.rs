@@ -1,0 +1,59 @@
+//! What a compiler may do when it folds constants, and what is still wrong there.
+
+use crate::allowed::{assert_scalar_liberty, f32s, judge};
+use lockstep_interp::contract::{LITERT, STABLEHLO, TENSORFLOW};
+use lockstep_judge::Verdict;
+
+const GREATEST: &str = "3.40282347e38";
+const NEXT: &str = "3.40282326e38";
+
+fn constant(name: &str, value: &str) -> String {
+    format!(r#"%{name} = "tf.Const"() {{value = dense<{value}> : tensor<f32>}} : () -> tensor<f32>"#) + "\n"
+}
+
+#[test]
+fn the_converter_may_make_an_infinite_constant_the_last_finite_number() {
+    let written = constant("r", "0x7F800000");
+    let folded = constant("c", "1.0e30") + r#"%r = "tf.Mul"(%c, %c) : (!t, !t) -> !t"#;
+    for body in [&written, &folded] {
+        assert_scalar_liberty(&LITERT, ["1.0"], body, "finite-constants", [GREATEST, "-3.40282347e38"]);
+    }
+    let [x, greatest, next] = &f32s(["1.0", GREATEST, NEXT]);
+    assert!(judge(&LITERT, &[x], &written, next).verdict.is_finding());
+    assert!(judge(&TENSORFLOW, &[x], &written, greatest).verdict.is_finding());
+}
+
+#[test]
+fn later_ops_may_read_that_number() {
+    let body = constant("c", "0xFF800000") + r#"%r = "tf.Mul"(%0, %c) : (!t, !t) -> !t"#;
+    assert_scalar_liberty(&LITERT, ["0.5"], &body, "finite-constants", ["-1.70141173e38", "-3.40282347e38"]);
+}
+
+#[test]
+fn an_infinity_that_comes_of_an_input_or_is_in_a_converted_model_stays() {
+    let [x, greatest] = &f32s(["1.0e30", GREATEST]);
+    let in_model = r#"%r = "tfl.pseudo_const"() {value = dense<0x7F800000> : !t} : () -> !t"#;
+    for body in [r#"%r = "tf.Mul"(%0, %0) : (!t, !t) -> !t"#, in_model] {
+        assert!(judge(&LITERT, &[x], body, greatest).verdict.is_finding(), "{body}");
+    }
+}
+
+#[test]
+fn a_convolution_of_integers_wraps_or_saturates() {
+    for (ty, [x, weight], [fits, wrapped, saturated]) in
+        [("ui8", [59, 87], [174, 13, 255]), ("i16", [-300, 200], [400, 5536, -32768]), ("i4", [7, 3], [6, 5, 5])]
+    {
+        let body = format!(
+            "%r = stablehlo.convolution(%0, %1) dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f], window = {{}}
+                {{batch_group_count = 1 : i64, feature_group_count = 1 : i64}} : (!t, tensor<1x1x1x{ty}>) -> !t"
+        );
+        let pair = |first: i32, second: i32| format!("dense<[[[{first}], [{second}]]]> : tensor<1x2x1x{ty}>");
+        let inputs = [&*pair(2, x), &format!("dense<{weight}> : tensor<1x1x1x{ty}>")];
+        let verdict = |contract, claim: String| judge(contract, &inputs, &body, &claim).verdict;
+        assert_eq!(verdict(&STABLEHLO, pair(fits, wrapped)), Verdict::Agree);
+        assert!(matches!(verdict(&STABLEHLO, pair(fits, saturated)), Verdict::Agree | Verdict::Legal));
+        assert_eq!(verdict(&STABLEHLO, pair(fits, wrapped + 1)), Verdict::Mismatch);
+        assert_eq!(verdict(&STABLEHLO, pair(fits + 1, saturated)), Verdict::Mismatch);
+        assert_eq!(verdict(&LITERT, pair(fits, saturated)).is_finding(), saturated != wrapped);
+    }
+}
