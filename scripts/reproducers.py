@@ -64,13 +64,10 @@ def confirm_with_test_runner(folder: Path, finding: Json) -> str:
     if not program:
         return "not run"
     run = subprocess.run([program, *arguments], cwd=folder, capture_output=True, text=True, check=False)
-    signs = {
-        "mismatch": "Failed test: run|expected",
-        "rejected": "[Vv]erifier|failed to satisfy",
-        "crash": "panicked at",
-    }
+    signs = {"rejected": "[Vv]erifier|failed to satisfy", "crash": "panicked at"}
+    sign = signs.get(finding["verdict"], "Failed test: run|expected")
     is_killed = run.returncode < 0 and finding["verdict"] == "crash"
-    if not (is_killed or run.returncode != 0 and re.search(signs[finding["verdict"]], run.stdout + run.stderr)):
+    if not (is_killed or run.returncode != 0 and re.search(sign, run.stdout + run.stderr)):
         return "does not show it"
     return "fails under qemu" if arch != platform.machine() and finding["verdict"] == "mismatch" else "fails"
 

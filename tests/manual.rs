@@ -11,8 +11,8 @@ const FOLDERS: [&str; 3] = ["corpora", "docs", "oracle"];
 
 struct Example {
     arguments: Vec<String>,
-    /// The lines under a command that starts with a prompt. Three dots stand for any text.
-    printed: Vec<String>,
+    /// The lines under a command that starts with a prompt.
+    printed: String,
 }
 
 fn examples() -> Vec<Example> {
@@ -24,9 +24,9 @@ fn examples() -> Vec<Example> {
     let example = |(at, line): (usize, &&str)| {
         let line = line.strip_prefix("    ")?.trim_start();
         let words = shlex::split(line.trim_start_matches("$ ").strip_prefix("lockstep ")?).expect(line);
-        let printed = lines[at + 1..].iter().take_while(|it| line.starts_with('$') && !it.is_empty());
+        let mut printed = lines[at + 1..].iter().take_while(|it| line.starts_with('$') && !it.is_empty());
         let arguments = words.into_iter().take_while(|word| word != ">").collect();
-        Some(Example { arguments, printed: printed.map(|it| it.to_string()).collect() })
+        Some(Example { arguments, printed: printed.join("\n") })
     };
     lines.iter().enumerate().filter_map(example).collect()
 }
@@ -64,10 +64,7 @@ fn a_check_of_an_example_passes_or_prints_what_the_page_shows() {
     assert!(checks.len() >= 8);
     for Example { arguments, printed } in checks {
         let output = folder.run(&arguments.iter().map(String::as_str).collect_vec());
-        let said = output.stdout + &output.stderr;
-        assert_eq!(output.code == 0, printed.is_empty(), "{arguments:?}: {said}");
-        for part in printed.iter().flat_map(|line| line.split("...")).map(str::trim) {
-            assert!(said.contains(part), "`{part}` is not in:\n{said}");
-        }
+        assert_eq!(output.code == 0, printed.is_empty(), "{arguments:?}: {}{}", output.stdout, output.stderr);
+        output.prints(&printed);
     }
 }

@@ -1,4 +1,4 @@
-// With GlobalISel at -O0, a signed product of a long vector of bytes is said to overflow where it does not.
+// With GlobalISel, a signed product of a long vector of bytes is said to overflow where it does not.
 // TARGET: llvm/aarch64/v8.0
 // INPUT: dense<1> : vector<32xi8>, dense<1> : vector<32xi8>
 // EXPECT: dense<false> : vector<32xi1>

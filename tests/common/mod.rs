@@ -94,6 +94,15 @@ impl Output {
         self
     }
 
+    /// Three dots in what a page shows stand for any text.
+    #[track_caller]
+    pub fn prints(&self, shown: &str) {
+        let said = format!("{}{}", self.stdout, self.stderr);
+        for part in shown.lines().flat_map(|line| line.split("...")).map(str::trim) {
+            assert!(said.contains(part), "`{part}` is not in:\n{said}");
+        }
+    }
+
     pub fn records(&self) -> Vec<Value> {
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }

@@ -35,13 +35,7 @@ fn the_tutorial_leads_from_pip_to_a_fault() {
                 codes.push(output.code);
                 last = Some(output);
             }
-            _ => {
-                let Output { stdout, stderr, .. } = last.as_ref().unwrap();
-                // Three dots stand for what depends on the machine.
-                for part in body.lines().flat_map(|line| line.split("...")).map(str::trim) {
-                    assert!(stdout.contains(part), "`{part}` is not in:\n{stdout}\n{stderr}");
-                }
-            }
+            _ => last.as_ref().unwrap().prints(body),
         }
     }
     assert_eq!(codes, [0, 0, 1, 1, 0]);

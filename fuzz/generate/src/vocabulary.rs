@@ -5,7 +5,9 @@
 
 use crate::choose::Choose;
 use crate::palette::{Palette, big_number_signatures};
+use crate::reduce::arith_shift;
 use itertools::Itertools;
+use lockstep_interp::contract::LongShift;
 use lockstep_interp::{Contract, Ops};
 use lockstep_ir::syntax::predicates;
 use lockstep_ir::{Attribute, Attributes, Builder, Element, Function, Literal, Op, Program, Type, has_types};
@@ -127,6 +129,8 @@ pub struct Vocabulary {
     pub(crate) others: Vec<Vocabulary>,
     /// The compiler's contract, if programs can have poison under it.
     pub(crate) poison: Option<&'static Contract>,
+    /// Whether a shift by the width or more has no one result under that contract.
+    pub(crate) loses_long_shifts: bool,
 }
 
 impl Vocabulary {
@@ -138,15 +142,28 @@ impl Vocabulary {
 
     /// That of every type that a compiler has, with the flags that its contract gives a meaning.
     pub fn whole(can_express: impl Fn(&Program) -> bool, contract: &'static Contract) -> Vocabulary {
-        let poison = contract.has_undefined_behaviour().then_some(contract);
         let can_add = |ty: &Type| {
             let name = if ty.element().is_float() { "arith.addf" } else { "arith.addi" };
             let sum = Form { name, operands: vec![ty.clone(); 2], results: vec![ty.clone()] };
             can_express(&sum.alone(&Attributes::default(), &[]))
         };
         let palettes = Palette::others().into_iter().filter_map(|palette| palette.restricted(can_add));
-        let others = palettes.map(|palette| Vocabulary { poison, ..Vocabulary::of(&palette, &can_express) }).collect();
-        Vocabulary { others, poison, ..Vocabulary::new(&can_express) }
+        let others = palettes.map(|palette| Vocabulary::of(&palette, &can_express).under(contract)).collect();
+        Vocabulary { others, ..Vocabulary::new(&can_express).under(contract) }
+    }
+
+    /// The same ops, for programs that mostly keep clear of what a contract leaves open.
+    pub fn under(self, contract: &'static Contract) -> Vocabulary {
+        let poison = contract.has_undefined_behaviour().then_some(contract);
+        let loses_long_shifts = matches!(contract.long_shift, LongShift::Open | LongShift::Poison);
+        Vocabulary { poison, loses_long_shifts, ..self }
+    }
+
+    /// The constant count that a random program gives an op in place of this one. A long shift by a constant would be
+    /// lost on every row, together with all that is computed from it.
+    pub(crate) fn constant_count(&self, op: &str, count: u128, shifted: &Type) -> u128 {
+        let is_lost = self.loses_long_shifts && arith_shift(op).unwrap_or(op).starts_with("arith.sh");
+        if is_lost { count % u128::from(shifted.element().width()) } else { count }
     }
 
     fn of(palette: &Palette, can_express: &dyn Fn(&Program) -> bool) -> Vocabulary {

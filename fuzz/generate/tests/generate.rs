@@ -92,6 +92,24 @@ fn random_programs_use_control_flow_memory_and_nearly_every_op() {
 }
 
 #[test]
+fn a_long_shift_by_a_constant_is_avoided_where_it_has_no_one_result() {
+    let is_long = |program: &Program| {
+        let entry = program.entry();
+        let constant = |value| entry.body.walk().find(|op| op.results.contains(&value))?.as_constant();
+        let mut shifts = entry.body.walk().filter(|op| op.name.starts_with("lockstep.sh"));
+        shifts.any(|op| {
+            constant(op.operands[1]).is_some_and(|it| it.element(0) >= entry[op.operands[0]].element().width().into())
+        })
+    };
+    let [open, wrapping] = [&contract::MLIR, &contract::WASM].map(|contract| {
+        let vocabulary = Vocabulary::new(|_| true).under(contract);
+        (0..500).filter(|&seed| is_long(&Sample::from_seed(&vocabulary, seed).program)).count()
+    });
+    // With constants for inputs, a count that was a variable may still be long.
+    assert!(4 * open < wrapping, "{open} and {wrapping}");
+}
+
+#[test]
 fn the_sweep_is_exhaustive_on_bytes() {
     let is_division = |sample: &Sample| {
         sample.program.ops().any(|op| op.name == "arith.divsi") && sample.program.entry().results[0] == Type::int(8)

@@ -5,7 +5,7 @@ use crate::run::run;
 use fastrand::Rng;
 use itertools::Itertools;
 use lockstep_interp::facts;
-use lockstep_ir::{Column, Element, Float, Op, Program, Region, Results, Table, Type, Value};
+use lockstep_ir::{Column, Element, Float, Op, Program, Results, Table, Type, Value};
 use lockstep_judge::Trial;
 
 /// What goes wrong in one op.
@@ -111,11 +111,7 @@ impl<'a> Site<'a> {
     fn with_defect(&self, defect: Defect) -> Option<Column> {
         let Trial { program, .. } = self.trial;
         let op = self.op();
-        // Its regions may read values from outside.
-        let body = &program.entry().body;
-        let outer = body.ops[..self.statement].iter().flat_map(|op| &op.results).chain(&body.arguments);
-        let read = op.regions.iter().flat_map(Region::walk).chain([op]).flat_map(|op| &op.operands).collect_vec();
-        let operands = outer.filter(|value| read.contains(value)).copied().collect_vec();
+        let operands = op.reads().unique().collect_vec();
         program.entry().types_of(&operands).all(is_numeric).then_some(())?;
         let inputs = values_after(self.trial, self.statement, &operands)?;
         let mut alone = returning(program, self.statement..self.statement + 1, &[self.result]);

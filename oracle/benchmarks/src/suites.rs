@@ -47,9 +47,7 @@ pub fn suites(seed: u64, is_small: bool) -> Vec<Suite> {
         (Dialect::Tf, &contract::TENSORFLOW_EAGER),
         (Dialect::Tfl, &contract::LITERT),
     ];
-    let vocabulary = Arc::new(Vocabulary::new(|_| true));
-    let sweep = Arc::new(Sweep::new(&vocabulary));
-    let scalars = [&contract::MLIR, &contract::WASM, &FUSING].map(|it| scalar(it, vocabulary.clone(), sweep.clone()));
+    let scalars = [&contract::MLIR, &contract::WASM, &FUSING].map(scalar);
     let networks = [Float::F32, Float::F16, Float::BF16].map(|format| Suite {
         name: format!("networks in {}", format.name()),
         contract: &contract::STABLEHLO,
@@ -79,7 +77,9 @@ fn tensor(dialect: Dialect, contract: &'static Contract, seed: u64, is_small: bo
     ]
 }
 
-fn scalar(contract: &'static Contract, vocabulary: Arc<Vocabulary>, sweep: Arc<Sweep>) -> [Suite; 2] {
+fn scalar(contract: &'static Contract) -> [Suite; 2] {
+    let vocabulary = Vocabulary::new(|_| true).under(contract);
+    let sweep = Sweep::new(&vocabulary);
     [
         Suite::of_ops(contract, 8, Box::new(move |at, seed| Some(sweep.sample(at as u64, seed)))),
         Suite::of_programs(contract, 50, Box::new(move |_, seed| Some(Sample::from_seed(&vocabulary, seed)))),

@@ -1,7 +1,7 @@
 //! Programs: functions made of ops, which may hold regions of further ops.
 
 use crate::{Attribute, Attributes, Literal, Type};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::borrow::Cow;
@@ -82,6 +82,16 @@ impl Op {
         let is_constant = self.operands.is_empty()
             && ["constant", "Const", "_const", "_qconst"].iter().any(|end| self.name.ends_with(end));
         if is_constant { self.attributes.literal("value") } else { None }
+    }
+
+    /// Its operands, and then the values from outside that its regions read.
+    pub fn reads(&self) -> impl Iterator<Item = Value> {
+        let inner = || self.regions.iter().flat_map(Region::walk);
+        let regions = inner().chain([self]).flat_map(|op| &op.regions);
+        let own = regions.flat_map(|region| &region.arguments).chain(inner().flat_map(|op| &op.results));
+        let own: FxHashSet<Value> = own.copied().collect();
+        let captured = inner().flat_map(|op| &op.operands).filter(move |value| !own.contains(value));
+        self.operands.iter().chain(captured).copied()
     }
 
     /// The name of every function that the op's attributes mention.
@@ -181,11 +191,11 @@ pub struct Unread {
 }
 
 impl Function {
-    /// For each value, whether it is computed from constants alone, by ops without regions.
+    /// For each value, whether it is computed from constants alone.
     pub fn constants(&self) -> Vec<bool> {
         let mut constants = vec![false; self.types.len()];
-        for op in self.body.walk().filter(|op| op.regions.is_empty()) {
-            let is_constant = op.operands.iter().all(|operand| constants[operand.index()]);
+        for op in self.body.walk() {
+            let is_constant = op.reads().all(|value| constants[value.index()]);
             op.results.iter().for_each(|result| constants[result.index()] = is_constant);
         }
         constants

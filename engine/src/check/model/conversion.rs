@@ -117,7 +117,7 @@ impl Exposure {
         let mut cleared: HashSet<usize> = agreeing.collect();
         for (at, op) in self.graph.ops().iter().enumerate().rev() {
             if cleared.contains(&at) {
-                cleared.extend(self.graph.reads(op).filter_map(|value| self.graph.producer(value)));
+                cleared.extend(op.reads().filter_map(|value| self.graph.producer(value)));
             }
         }
         self.layers().map(|(_, op)| op).find(|op| !cleared.contains(op))

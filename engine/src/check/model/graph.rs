@@ -94,7 +94,7 @@ impl Graph {
         for op in graph.ops() {
             let facts = facts(op);
             let is_pure = !facts.keeps_state && !facts.is_collective;
-            if facts.reads_shapes || is_pure && graph.reads(op).all(|value| constants.contains(&value)) {
+            if facts.reads_shapes || is_pure && op.reads().all(|value| constants.contains(&value)) {
                 constants.extend(&op.results);
             }
         }
@@ -121,14 +121,6 @@ impl Graph {
 
     pub fn producer(&self, value: Value) -> Option<usize> {
         self.producers.get(&value).copied()
-    }
-
-    /// The arguments and the results of other ops that an op reads, in its regions too.
-    pub fn reads<'a>(&'a self, op: &'a Op) -> impl Iterator<Item = Value> {
-        let inner = op.regions.iter().flat_map(Region::walk).flat_map(|inner| &inner.operands);
-        let is_outer =
-            |value: &&Value| self.producers.contains_key(value) || self.function().body.arguments.contains(value);
-        op.operands.iter().chain(inner.filter(is_outer)).copied()
     }
 
     /// Whether an op is a constant, or a handle, which each piece that needs it gets a copy of.
@@ -158,7 +150,7 @@ impl Graph {
         let mut ops = vec![Op::new("func.return", values, &[])];
         for op in self.ops().iter().rev() {
             if op.results.is_empty() || op.results.iter().any(|result| needed.contains(result)) {
-                needed.extend(self.reads(op));
+                needed.extend(op.reads());
                 ops.push(op.clone());
             }
         }
@@ -181,7 +173,7 @@ impl Graph {
         let mut inner_uses: HashMap<Value, usize> = HashMap::new();
         let mut given = Vec::new();
         for op in positions.iter().map(|&at| &self.ops()[at]) {
-            for value in self.reads(op) {
+            for value in op.reads() {
                 *inner_uses.entry(value).or_default() += 1;
                 if copier.renamed.contains_key(&value) {
                     continue;
@@ -226,7 +218,7 @@ impl Graph {
         let from = self.function();
         let mut main = Function { name: from.name.clone(), ..Function::default() };
         let mut copier = Copier { from, renamed: HashMap::new() };
-        let outer = self.reads(op).skip(op.operands.len()).unique().collect_vec();
+        let outer = op.reads().skip(op.operands.len()).unique().collect_vec();
         main.body.arguments =
             body.arguments.iter().chain(&outer).map(|&value| copier.define(value, &mut main)).collect();
         main.body.ops = body.ops.iter().map(|op| copier.copy(op, &mut main)).collect();

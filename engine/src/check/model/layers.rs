@@ -89,7 +89,7 @@ impl Bench<'_, '_> {
                 || graph.producer(value).is_some_and(|at| graph.is_source(&graph.ops()[at]) && graph.is_constant(value))
         };
         let ops = graph.activations().into_iter().filter_map(|value| graph.producer(value)).dedup();
-        let (ops, joined): (Vec<_>, Vec<_>) = ops.partition(|&at| graph.reads(&graph.ops()[at]).all(is_fed));
+        let (ops, joined): (Vec<_>, Vec<_>) = ops.partition(|&at| graph.ops()[at].reads().all(is_fed));
         let mut all = OpByOp { count: ops.len(), joined: joined.len(), ..OpByOp::default() };
         for (done, &at) in ops.iter().enumerate() {
             self.worker.step(&format!("judging op {} of {}", done + 1, ops.len()))?;

@@ -271,7 +271,7 @@ impl Generator<'_, '_> {
             }
             "shl" | "shr_u" | "shr_s" | "rotl" | "rotr" => {
                 let width = if self.source.one_in(2) { own.width().min(64) } else { *self.source.pick(&[64, 32, 8]) };
-                let count = self.shift_count(operands[1], width);
+                let count = self.shift_count(full_name(name)?, [x, operands[1]], width);
                 self.builder.op(full_name(name)?, &[x, count])
             }
             _ => self.builder.op(full_name(name)?, &operands),
@@ -279,12 +279,14 @@ impl Generator<'_, '_> {
     }
 
     /// A count as a scalar of this width. Its type decides which rules apply, and a vector has no other kind.
-    fn shift_count(&mut self, count: Value, width: u32) -> Value {
+    fn shift_count(&mut self, op: &str, [x, count]: [Value; 2], width: u32) -> Value {
         let ty = Type::int(width);
         let own = self.builder.ty(count);
         match self.builder.ops.iter().rfind(|op| op.results.contains(&count)).and_then(Op::as_constant) {
             Some(value) => {
-                self.builder.constant(Literal::splat(&ty, sign_extend(value.element(0), own.element().width()) as u128))
+                let count = sign_extend(value.element(0), own.element().width()) as u128;
+                let count = self.vocabulary.constant_count(op, count, &self.builder.ty(x));
+                self.builder.constant(Literal::splat(&ty, count))
             }
             None if own.is_vector() => self.variable(&ty, &[]),
             None => self.builder.resize(count, ty.element(), false),

@@ -137,7 +137,7 @@ impl Generator<'_, '_> {
                     let variable = self.variable(ty, &operands);
                     match () {
                         _ if form.is_divisor(position) => self.guard_divisor(variable),
-                        _ if is_count && self.vocabulary.poison.is_some() => {
+                        _ if is_count && self.vocabulary.loses_long_shifts => {
                             self.guard_count(variable, &form.operands[0])
                         }
                         _ => variable,
@@ -145,6 +145,7 @@ impl Generator<'_, '_> {
                 }
                 _ if is_count => {
                     let count = numbers::count(self.source, form.operands[0].element().width());
+                    let count = self.vocabulary.constant_count(form.name, count, &form.operands[0]);
                     self.builder.constant(Literal::splat(ty, count))
                 }
                 _ => self.constant(ty),
@@ -164,7 +165,7 @@ impl Generator<'_, '_> {
         self.attempt(guard).unwrap_or(divisor)
     }
 
-    /// Mostly a count that is in range, since any other gives poison.
+    /// Mostly a count that is in range, since any other loses the row.
     fn guard_count(&mut self, count: Value, shifted: &Type) -> Value {
         let width = shifted.element().width();
         let guard = |g: &mut Self| match g.source.below(8) {

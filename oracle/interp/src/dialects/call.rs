@@ -260,8 +260,8 @@ impl TensorOp {
             result = result.widened(Slack::EitherZero);
         }
         // A program in `tfl` has passed the converter already.
-        let is_converted = call.mode.contract.allows(Liberty::FiniteConstants) && call.op.dialect() != "tfl";
-        if is_converted && call.mode.goal == Goal::Bounds && result.element().is_float() && call.is_constant() {
+        let meets_converter = call.mode.contract.allows(Liberty::FiniteConstants) && call.op.dialect() != "tfl";
+        if meets_converter && call.mode.goal == Goal::Bounds && result.element().is_float() && call.is_constant() {
             result = result.widened(Slack::Finite);
         }
         Ok(result)

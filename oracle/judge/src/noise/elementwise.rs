@@ -200,8 +200,7 @@ impl<'a> Model<'a> {
                 limit += absolute_error(self.call, x.abs(), result) + tolerance.map_or(0.0, |it| it.absolute);
             }
             // A processor's estimate errs the same way for equal operands, as a library function does.
-            let is_estimate = op.role == Role::SquareRoot || op.role == Role::Quotient && x == 1.0;
-            let is_biased = op.accuracy.is_some() || is_estimate && self.call.contract.estimate_ulps > 0;
+            let is_biased = op.accuracy.is_some() || self.may_be_estimated() && (op.role != Role::Quotient || x == 1.0);
             let bias = if is_biased { disturber.bias(result, shared) } else { 0.0 };
             // Terms that cancel mostly do so in a compiler too, and some ops tell zero from all that is near it.
             let has_cancelled = result == 0.0 && (op.role.is_sum() || of_x + of_y > 0.0);
@@ -219,15 +218,19 @@ impl<'a> Model<'a> {
         self.huge.is_infinite() || operands.into_iter().all(is_tame) && !(0..2).any(is_regrouped)
     }
 
+    fn may_be_estimated(&self) -> bool {
+        self.call.contract.estimate_ulps > 0 && matches!(self.call.op.role, Role::SquareRoot | Role::Quotient)
+    }
+
     /// Such results stay undisturbed, since they may go on to be counts, indices or masks.
     fn is_exact_in_any_order(&self, format: Float, [x, y]: [f64; 2], result: f64) -> bool {
         let role = self.call.op.role;
         let is_plain = |x: f64| quantum(x) >= self.plain[0] && x.abs() < self.plain[1];
         let cancels = self.regroups && role.is_sum() && 2.0 * result.abs() < x.abs() + y.abs();
-        let is_estimate = self.call.contract.estimate_ulps > 0 && matches!(role, Role::SquareRoot | Role::Quotient)
-            || self.call.contract.quotient_ulps(format) > 0 && role == Role::Quotient;
+        let is_rough =
+            self.may_be_estimated() || self.call.contract.quotient_ulps(format) > 0 && role == Role::Quotient;
         is_exact(role, format, [x, y], result)
-            && !is_estimate
+            && !is_rough
             && (role == Role::Other || !cancels && [x, y, result].into_iter().all(is_plain))
     }
 }

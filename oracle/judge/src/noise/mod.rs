@@ -210,6 +210,14 @@ impl Domain for NoiseDomain {
             |ulps: u32| self.disturb(ranges, element, |x, it| OF_LIMIT * f64::from(2 * ulps) * it.unit * x.abs());
         Box::new(match slack {
             Slack::Anything(reason) => ranges.marked(Mark::of_anything(reason)),
+            Slack::Finite if self.lean < 0 => {
+                let format = format(element);
+                let finite = |bits| match format.decode(bits) {
+                    x if x.is_infinite() => format.encode(format.max_finite().copysign(x)),
+                    _ => bits,
+                };
+                Ranges::points(Words::collect(element, ranges.low.iter().map(finite)), ranges.marks.to_vec())
+            }
             Slack::Settled | Slack::Nan | Slack::Finite => ranges.clone(),
             Slack::Flushed if !has_subnormal(&ranges.low, element) => ranges.clone(),
             Slack::OrderedAsZero if has_subnormal(&ranges.low, element) => ranges.marked(Mark::Lost),

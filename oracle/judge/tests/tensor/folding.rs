@@ -30,6 +30,24 @@ fn later_ops_may_read_that_number() {
 }
 
 #[test]
+fn the_angle_of_two_infinities_jumps_if_one_is_made_finite() {
+    let body = constant("c", "0x7F800000") + r#"%r = "tf.Atan2"(%0, %c) : (!t, !t) -> !t"#;
+    let [x, upright, beyond] = &f32s(["0x7F800000", "1.5707964", "1.58"]);
+    let is_wrong = |(contract, claim): (_, &String)| judge(contract, &[x], &body, claim).verdict.is_finding();
+    assert_eq!([(&LITERT, upright), (&LITERT, beyond), (&TENSORFLOW, upright)].map(is_wrong), [false, true, true]);
+}
+
+#[test]
+fn a_softmax_under_an_infinite_mask_is_still_judged() {
+    let body = r#"%mask = "tf.Const"() {value = dense<[0.0, 0.0, 0xFF800000]> : !t} : () -> !t
+        %s = "tf.AddV2"(%0, %mask) : (!t, !t) -> !t  %r = "tf.Softmax"(%s) : (!t) -> !t"#;
+    let [x, right, wrong] =
+        ["1.0", "[0.5000001, 0.5, 0.0]", "[0.501, 0.5, 0.0]"].map(|it| format!("dense<{it}> : tensor<3xf32>"));
+    assert_eq!(judge(&LITERT, &[&x], body, &right).verdict, Verdict::Legal);
+    assert!(judge(&LITERT, &[&x], body, &wrong).verdict.is_finding());
+}
+
+#[test]
 fn an_infinity_that_comes_of_an_input_or_is_in_a_converted_model_stays() {
     let [x, greatest] = &f32s(["1.0e30", GREATEST]);
     let in_model = r#"%r = "tfl.pseudo_const"() {value = dense<0x7F800000> : !t} : () -> !t"#;
@@ -40,9 +58,12 @@ fn an_infinity_that_comes_of_an_input_or_is_in_a_converted_model_stays() {
 
 #[test]
 fn a_convolution_of_integers_wraps_or_saturates() {
-    for (ty, [x, weight], [fits, wrapped, saturated]) in
-        [("ui8", [59, 87], [174, 13, 255]), ("i16", [-300, 200], [400, 5536, -32768]), ("i4", [7, 3], [6, 5, 5])]
-    {
+    for (ty, [x, weight], [fits, wrapped, saturated], if_saturated) in [
+        ("ui8", [59, 87], [174, 13, 255], Verdict::Legal),
+        ("i16", [-300, 200], [400, 5536, -32768], Verdict::Legal),
+        // Nothing saturates at fewer than 8 bits.
+        ("i4", [7, 3], [6, 5, 7], Verdict::Mismatch),
+    ] {
         let body = format!(
             "%r = stablehlo.convolution(%0, %1) dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f], window = {{}}
                 {{batch_group_count = 1 : i64, feature_group_count = 1 : i64}} : (!t, tensor<1x1x1x{ty}>) -> !t"
@@ -51,9 +72,9 @@ fn a_convolution_of_integers_wraps_or_saturates() {
         let inputs = [&*pair(2, x), &format!("dense<{weight}> : tensor<1x1x1x{ty}>")];
         let verdict = |contract, claim: String| judge(contract, &inputs, &body, &claim).verdict;
         assert_eq!(verdict(&STABLEHLO, pair(fits, wrapped)), Verdict::Agree);
-        assert!(matches!(verdict(&STABLEHLO, pair(fits, saturated)), Verdict::Agree | Verdict::Legal));
+        assert_eq!(verdict(&STABLEHLO, pair(fits, saturated)), if_saturated);
         assert_eq!(verdict(&STABLEHLO, pair(fits, wrapped + 1)), Verdict::Mismatch);
         assert_eq!(verdict(&STABLEHLO, pair(fits + 1, saturated)), Verdict::Mismatch);
-        assert_eq!(verdict(&LITERT, pair(fits, saturated)).is_finding(), saturated != wrapped);
+        assert!(verdict(&LITERT, pair(fits, saturated)).is_finding());
     }
 }

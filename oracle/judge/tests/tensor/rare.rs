@@ -315,3 +315,18 @@ fn a_variable_keeps_the_shape_that_its_handle_states() {
     };
     assert_eq!(["2", "?", "*", "3"].map(|stated| assign(stated).is_ok()), [true, true, true, false]);
 }
+
+#[test]
+fn only_litert_lets_a_reduction_name_an_axis_twice() {
+    let is_valid = |op: &str| {
+        let text = format!(
+            r#"func.func @main(%x: tensor<2x2xf32>) -> tensor<2xf32> {{
+              %axes = arith.constant dense<[1, -1]> : tensor<2xi32>
+              %r = "{op}"(%x, %axes) {{keep_dims = false}} : (tensor<2x2xf32>, tensor<2xi32>) -> tensor<2xf32>
+              return %r : tensor<2xf32>
+            }}"#
+        );
+        lockstep_interp::parse(&text)[0].is_ok()
+    };
+    assert_eq!(["tfl.reduce_max", "tf.Max"].map(is_valid), [true, false]);
+}

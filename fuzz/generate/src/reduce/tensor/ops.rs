@@ -7,17 +7,12 @@ use super::dialect;
 use crate::{STEPS, Sample};
 use itertools::Itertools;
 use lockstep_interp::{Contract, verify};
-use lockstep_ir::{Function, Literal, Op, Region, Table, Value};
+use lockstep_ir::{Function, Literal, Region, Table, Value};
 use lockstep_judge::Trial;
 use rustc_hash::FxHashMap;
 
 /// How many rounds of a loop are tried alone.
 const ROUNDS: usize = 6;
-
-/// The operands of an op, and of all that it holds.
-fn reads(op: &Op) -> impl Iterator<Item = Value> {
-    op.regions.iter().flat_map(Region::walk).chain([op]).flat_map(|op| op.operands.iter().copied())
-}
 
 impl Editor<'_> {
     pub fn entry(&mut self) -> &mut Function {
@@ -49,7 +44,7 @@ impl Editor<'_> {
             let Some(nearest) = wanted.iter().map(|result| distance[result]).min() else { continue };
             let is_data = wanted.iter().all(|value| observed[value.index()].is_some());
             if nearest < depth || op.as_any_constant().is_some() || !is_data {
-                reads(&op).for_each(|operand| _ = distance.entry(operand).or_insert(nearest + 1));
+                op.reads().for_each(|operand| _ = distance.entry(operand).or_insert(nearest + 1));
                 kept.insert(0, op);
             } else {
                 missing.extend(wanted);

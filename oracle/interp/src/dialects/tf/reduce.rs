@@ -33,9 +33,11 @@ pub const OPS: &[TensorOp] = &[
     }),
 ];
 
-/// An axis may be named twice.
+/// LiteRT lets an axis be named twice, and TensorFlow does not.
 pub fn axes(c: &Call) -> Result<Vec<usize>> {
-    Ok(each(c.indices(1)?, |axis| c.x(0)?.axis(axis))?.into_iter().unique().collect())
+    let axes = each(c.indices(1)?, |axis| c.x(0)?.axis(axis))?;
+    require!(c.op.dialect() == "tfl" || axes.iter().all_unique(), "each axis at most once");
+    Ok(axes.into_iter().unique().collect())
 }
 
 fn reduce(c: &Call, fold: Fold) -> Result<Tensor> {
