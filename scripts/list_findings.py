@@ -8,6 +8,7 @@ The row of an issue that they did not meet stays as it is, until the issue gets 
 import argparse
 import functools
 import json
+import os
 import re
 import tomllib
 from dataclasses import dataclass
@@ -34,6 +35,7 @@ RANKS = {
     "accuracy": "Accuracy",
 }
 COLUMNS = ["Defect", "Compiler", "Targets", "Program", "Input", "Got", "Want", "Reproducer", "Upstream"]
+VALUE_WIDTH = 40
 
 
 @dataclass
@@ -112,13 +114,24 @@ def differs_in_shape(finding: Json) -> bool:
     return any(got["type"] != want["type"] and "trap" not in (got["type"], want["type"]) for got, want in pairs)
 
 
+def joined(finding: Json, field: str, part: str) -> str:
+    return ", ".join(value.get(part, value["value"]) for value in finding.get(field, []))
+
+
+def got_and_want(finding: Json) -> list[str]:
+    """Both start at the element that differs, if the cell would end before it. Two NaNs are told apart by their bits."""
+    part = "type" if differs_in_shape(finding) else "value"
+    if "actual" in finding and joined(finding, "actual", part) == joined(finding, "expected", part):
+        part = "hex"
+    texts = [joined(finding, field, part) for field in ("actual", "expected")]
+    alike = os.path.commonprefix(texts)
+    skipped = len(alike.rpartition(" ")[0]) if len(alike) >= VALUE_WIDTH // 2 else 0
+    return [code("…" * bool(skipped) + text[skipped:], VALUE_WIDTH) for text in texts]
+
+
 def fresh_row(issue: Json, folder: Path) -> Row:
     finding = json.loads((folder / "finding.json").read_text())
-
-    def shown(field: str) -> str:
-        part = "type" if field != "input" and differs_in_shape(finding) else "value"
-        return code(", ".join(value[part] for value in finding.get(field, [])), 40)
-
+    got, want = got_and_want(finding)
     compiler = finding["target"].split("/")[0]
     since = f"{issue['since']} to " if "since" in issue else ""
     cells = [
@@ -126,9 +139,9 @@ def fresh_row(issue: Json, folder: Path) -> Row:
         f"{COMPILERS[compiler]} {since}{finding['compiler_version'].split()[0]}",
         ", ".join(dict.fromkeys(target.split("/")[1 + (compiler == "tf")] for target in finding["failing"])),
         code(one_line(finding), 80),
-        shown("input"),
-        shown("actual") or finding["verdict"],
-        shown("expected"),
+        code(joined(finding, "input", "value"), VALUE_WIDTH),
+        got or finding["verdict"],
+        want,
         confirm(folder, finding) + ("; rule blamed" if finding.get("blame", {}).get("rules") else ""),
         upstream(issue),
     ]

@@ -30,6 +30,9 @@ fn the_page_of_findings_has_each_known_issue_with_its_link() {
         let (_, row) = rows.iter().find(|(id, _)| *id == issue.id).unwrap();
         let has_no_link = || row.ends_with("| no report found |") || row.ends_with("| not searched |");
         assert!(issue.link.as_ref().map_or_else(has_no_link, |link| row.contains(link)), "{row}");
+        if let [_, _, _, _, _, got, want, _, _] = row.split(" | ").collect_vec()[..] {
+            assert_ne!(got, want, "{}", issue.id);
+        }
     }
 }
 
