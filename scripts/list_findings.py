@@ -188,7 +188,7 @@ def main() -> None:
     page = PAGE.read_text().partition(MARK)[0] + MARK + "\n" + counts(rows)
     for rank, title in RANKS.items():
         page += f"\n## {title}\n\n" + table(COLUMNS, [row.cells for row in rows if row.rank == rank])
-    page += "\n## Fixed in a later release, or only on other processors\n\n"
+    page += "\n## Fixed in a later release, or only on other processors and emulators\n\n"
     PAGE.write_text(page + table(["Defect", "Fixed in", "Upstream"], unmet))
 
 
