@@ -151,6 +151,25 @@ fn a_reduction_keeps_one_op_and_one_element() {
 }
 
 #[test]
+fn a_parameter_with_an_open_size_is_cut_down_too() {
+    let text = r#"
+// INPUT: dense<[1.0, 3.0, 4.0]> : tensor<3xf32>
+func.func @main(%x: tensor<?xf32>) -> tensor<?xf32> {
+  %two = "tf.Const"() {value = dense<2.0> : tensor<f32>} : () -> tensor<f32>
+  %r = "tf.Mul"(%x, %two) : (tensor<?xf32>, tensor<f32>) -> tensor<?xf32>
+  return %r : tensor<?xf32>
+}"#;
+    let case = parse(text).remove(0).unwrap();
+    let contract = &contract::TENSORFLOW;
+    let sample = Sample { inputs: case.inputs(), program: case.program };
+    let candidates = Reduction::new(&trial(sample, contract), 0, contract).candidates(usize::MAX);
+    assert!(!candidates.is_empty());
+    for Trial { inputs, .. } in candidates {
+        assert!(inputs.columns.iter().all(|column| column.words.len() == inputs.rows * column.ty.count()));
+    }
+}
+
+#[test]
 fn a_fault_in_a_later_round_of_a_loop_is_reduced_to_its_op() {
     let text = r#"
 // INPUT: dense<0.75> : tensor<f32>, dense<2.0> : tensor<f32>

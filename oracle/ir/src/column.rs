@@ -117,9 +117,12 @@ pub struct Table {
 }
 
 impl Table {
-    /// A table from rows whose values have the given types.
+    /// A table from rows whose values have the given types. A type with open sizes takes those of the first row.
     pub fn from_rows<'a>(types: impl IntoIterator<Item = &'a Type>, rows: &[impl AsRef<[Literal]>]) -> Table {
-        let column = |(at, ty)| Column::new(ty, rows.iter().flat_map(|row| Literal::elements(&row.as_ref()[at])));
+        let column = |(at, ty): (usize, &Type)| {
+            let own = rows.first().filter(|_| matches!(ty, Type::Dynamic(_))).map(|row| &row.as_ref()[at].ty);
+            Column::new(own.unwrap_or(ty), rows.iter().flat_map(|row| row.as_ref()[at].elements()))
+        };
         Table { rows: rows.len(), columns: types.into_iter().enumerate().map(column).collect() }
     }
 

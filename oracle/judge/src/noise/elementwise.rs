@@ -169,6 +169,10 @@ impl<'a> Model<'a> {
                 words.set(at, disturber.moved(result, 0.0));
                 continue;
             }
+            if op.role.is_sum() && is_rounding_constant(y) && 4.0 * result.abs() < y.abs() {
+                // Taking it off again is exact, and the sum before it has had all the error that `x + c - c` can have.
+                continue;
+            }
             let size = if self.regroups && op.role.is_sum() { x.abs() + y.abs() } else { result.abs() };
             let [of_x, of_y] = self.cancelled.map(|it| it.map_or(0.0, |it| it.size_at(at)));
             let size = match op.role {
@@ -233,6 +237,11 @@ impl<'a> Model<'a> {
             && !is_rough
             && (role == Role::Other || !cancels && [x, y, result].into_iter().all(is_plain))
     }
+}
+
+/// Libraries round `x` to a few bits by `x + c - c`, where `c` is 1.5 times a large power of 2.
+fn is_rounding_constant(c: f64) -> bool {
+    c.abs() > 1024.0 && libm::frexp(c.abs()).0 == 0.75
 }
 
 fn disturb_complex(call: &KernelCall, disturber: &mut Disturber, operands: &[(&Words, Element)], words: &mut Words) {

@@ -330,3 +330,15 @@ fn only_litert_lets_a_reduction_name_an_axis_twice() {
     };
     assert_eq!(["tfl.reduce_max", "tf.Max"].map(is_valid), [true, false]);
 }
+
+#[test]
+fn a_number_that_is_split_by_a_rounding_constant_keeps_its_precision() {
+    let body = "%c = stablehlo.constant dense<49152.0> : !t  %s = stablehlo.add %0, %c : !t
+        %high = stablehlo.subtract %s, %c : !t  %low = stablehlo.subtract %0, %high : !t
+        %a = stablehlo.exponential %high : !t  %b = stablehlo.exponential %low : !t  %r = stablehlo.multiply %a, %b : !t";
+    let is_wrong = |claim: &str| {
+        let [x, claim] = ["0.7", claim].map(|it| format!("dense<{it}> : tensor<64xf32>"));
+        judge(&STABLEHLO, &[&x], body, &claim).verdict.is_finding()
+    };
+    assert_eq!(["2.0137525", "2.013753", "2.015"].map(is_wrong), [false, false, true]);
+}

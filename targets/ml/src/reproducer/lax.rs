@@ -8,7 +8,7 @@ use lockstep_ir::{Attribute, Op};
 /// The ops whose operands are all the arguments of a function. A colon leads its name where that is another.
 const PLAIN: &str = "abs acos acosh add and:bitwise_and asin asinh atan atan2 atanh bessel_i1e cbrt ceil clamp complex conj \
     cosh cosine:cos count_leading_zeros:clz digamma divide:div erf erf_inv erfc exponential:exp \
-    exponential_minus_one:expm1 floor imag is_finite lgamma log log_plus_one:log1p logistic maximum:max minimum:min \
+    exponential_minus_one:expm1 floor fma imag is_finite lgamma log log_plus_one:log1p logistic maximum:max minimum:min \
     mulhi multiply:mul negate:neg next_after:nextafter not:bitwise_not or:bitwise_or polygamma popcnt:population_count \
     power:pow real remainder:rem round_nearest_afz:round rsqrt select shift_left shift_right_arithmetic \
     shift_right_logical sign sine:sin sinh sqrt square subtract:sub tan tanh xor:bitwise_xor zeta";

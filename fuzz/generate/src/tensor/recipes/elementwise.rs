@@ -86,6 +86,11 @@ pub const RECIPES: &[Recipe] = &[
         chlo.broadcast_atan2 chlo.broadcast_and chlo.broadcast_or chlo.broadcast_xor",
         binary,
     ),
+    recipe(Arithmetic, "stablehlo.fma", |w, x, _| {
+        let y = w.partner(x, &w.rescaled(x), &Domain::Any)?;
+        let z = w.partner(x, &w.rescaled(x), &Domain::Any)?;
+        Some(computed(&w.shuffled([x, y, z])))
+    }),
     recipe(Arithmetic, "hlo.divide tf.RealDiv", |w, x, name| second(w, x, name, &Domain::Divisor)).common(),
     recipe(Arithmetic, "tfl.div", |w, x, name| second(w, x, name, &Domain::Divisor).map(|draft| w.activated(draft))),
     recipe(

@@ -110,6 +110,7 @@ pub const OPS: &[TensorOp] = &[
     broadcasting("chlo.polygamma tf.Polygamma", "R R -> R", |c| {
         Tensor::float_function("kernel.polygamma", &c.from(0)?)
     }),
+    pointwise("stablehlo.fma", "R R R -> R", |c| Tensor::float_function("math.fma", &c.from(0)?)),
     pointwise("chlo.mulhi", "I I -> I", |c| c.x(0)?.mul_high(c.x(1)?)),
     pointwise("hlo.is_finite tf.IsFinite", "R -> B", |c| c.x(0)?.classify("math.isfinite")),
     pointwise("chlo.is_inf tf.IsInf", "R -> B", |c| c.x(0)?.classify("math.isinf")),

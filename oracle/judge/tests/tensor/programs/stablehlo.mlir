@@ -63,3 +63,11 @@ func.func @quantized_ties_go_to_even() {
   check.expect_eq_const %stored, dense<[[0, 2], [2, 100]]> : tensor<2x2xi8>
   return
 }
+
+func.func @a_fused_product_is_rounded_once() {
+  %x = stablehlo.constant dense<[4097.0, 2.0]> : tensor<2xf32>
+  %z = stablehlo.constant dense<[-16785408.0, 0.5]> : tensor<2xf32>
+  %r = stablehlo.fma %x, %x, %z : tensor<2xf32>
+  check.expect_eq_const %r, dense<[1.0, 4.5]> : tensor<2xf32>
+  return
+}
