@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Folder, in_repository};
+use common::{Folder, assert_shows, in_repository};
 use itertools::Itertools;
 use std::os::unix::fs::symlink;
 
@@ -64,7 +64,8 @@ fn a_check_of_an_example_passes_or_prints_what_the_page_shows() {
     assert!(checks.len() >= 8);
     for Example { arguments, printed } in checks {
         let output = folder.run(&arguments.iter().map(String::as_str).collect_vec());
-        assert_eq!(output.code == 0, printed.is_empty(), "{arguments:?}: {}{}", output.stdout, output.stderr);
-        output.prints(&printed);
+        let said = output.stdout + &output.stderr;
+        assert_eq!(output.code == 0, printed.is_empty(), "{arguments:?}: {said}");
+        assert_shows(&said, &printed);
     }
 }

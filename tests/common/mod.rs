@@ -94,15 +94,6 @@ impl Output {
         self
     }
 
-    /// Three dots in what a page shows stand for any text.
-    #[track_caller]
-    pub fn prints(&self, shown: &str) {
-        let said = format!("{}{}", self.stdout, self.stderr);
-        for part in shown.lines().flat_map(|line| line.split("...")).map(str::trim) {
-            assert!(said.contains(part), "`{part}` is not in:\n{said}");
-        }
-    }
-
     pub fn records(&self) -> Vec<Value> {
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
@@ -110,6 +101,14 @@ impl Output {
     /// One field of every record that has it.
     pub fn field(&self, name: &str) -> Vec<String> {
         self.records().iter().filter_map(|record| Some(record.get(name)?.as_str()?.to_owned())).collect()
+    }
+}
+
+/// Three dots in what a page shows stand for any text.
+#[track_caller]
+pub fn assert_shows(said: &str, shown: &str) {
+    for part in shown.lines().flat_map(|line| line.split("...")).map(str::trim) {
+        assert!(said.contains(part), "`{part}` is not in:\n{said}");
     }
 }
 

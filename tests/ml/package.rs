@@ -1,6 +1,6 @@
 //! The Python package, as pip installs it.
 
-use crate::common::{Folder, Output, in_repository};
+use crate::common::{Folder, Output, assert_shows, in_repository};
 use crate::run_python;
 use std::process::Command;
 
@@ -35,7 +35,7 @@ fn the_tutorial_leads_from_pip_to_a_fault() {
                 codes.push(output.code);
                 last = Some(output);
             }
-            _ => last.as_ref().unwrap().prints(body),
+            _ => assert_shows(&last.as_ref().unwrap().stdout, body),
         }
     }
     assert_eq!(codes, [0, 0, 1, 1, 0]);
