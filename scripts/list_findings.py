@@ -181,7 +181,8 @@ def main() -> None:
         own = (entry for entry in entries if entry["compiler"] == entries[-1]["compiler"])
         live = next((entry for entry in own if "fixed_in" not in entry), None)
         folder = next((it for run in runs if (it := run / "findings" / name).exists()), None)
-        if row := live and (fresh_row(live, folder) if folder else earlier_row(live)):
+        is_of_the_emulator = name.startswith("qemu-")
+        if row := live and not is_of_the_emulator and (fresh_row(live, folder) if folder else earlier_row(live)):
             rows.append(row)
         else:
             unmet.append(unmet_row(entries))

@@ -129,6 +129,29 @@ fn a_wrong_build_is_caught_and_a_wrong_builtin_is_not_its_finding() {
 }
 
 #[test]
+fn a_fault_of_the_emulator_is_no_finding_and_one_of_llvm_beside_it_is() {
+    let folder = Folder::new();
+    spoilt(&folder, "s/= fmul double/= fadd double/; s/= fptosi float/= fptoui float/");
+    let check = |target, input: &str, result: &str, body: &str, build| {
+        let ty = input.rsplit(": ").next().unwrap();
+        let function = format!("func.func @main(%x: {ty}) -> {result} {{ {body}  return %r : {result} }}");
+        folder.write("a.mlir", format!("// INPUT: {input}\n{function}"));
+        folder.run(&["check", "a.mlir", "-t", target, "--json", "--llvm", build]).field("verdict").remove(0)
+    };
+    let product =
+        |by| format!("%w = arith.extf %x : f32 to f64  %c = arith.constant 7.0 : f64  %r = arith.mulf %w, {by} : f64");
+    let conversion = |from, to| format!("%r = arith.fptosi %x : {from} to {to}");
+    let lanes = "dense<[1.0, 2.0, 0x7FC00000, 3.0]> : vector<4xf32>";
+    let verdicts = [
+        check("llvm/s390x/z14", "3.0 : f32", "f64", &product("%w"), "22"),
+        check("llvm/ppc64le/pwr9", lanes, "vector<4xi32>", &conversion("vector<4xf32>", "vector<4xi32>"), "22"),
+    ];
+    assert!(verdicts.iter().all(|it| ["agree", "unspecified", "unsupported"].contains(&&**it)), "{verdicts:?}");
+    assert_eq!(check("llvm/s390x/z14", "3.0 : f32", "f64", &product("%c"), "build"), "mismatch");
+    assert_eq!(check("llvm/ppc64le/pwr9", "-3.0 : f32", "i32", &conversion("f32", "i32"), "build"), "mismatch");
+}
+
+#[test]
 fn a_rounding_stays_in_a_callee_and_beside_an_op_that_is_expanded() {
     let text = "// INPUT: 1.1 : f32, -1.21 : f32, 7 : i32
         func.func @main(%x: f32, %y: f32, %n: i32) -> (f32, i32) {
@@ -257,6 +280,27 @@ fn neon_may_flush_a_fused_sum_that_would_round_up_to_a_normal_number() {
     };
     let runs = [("llvm/arm/neon", "0x80800000"), ("llvm/arm/neon", "0x80800001"), ("llvm/arm/vfp", "0x80800000")];
     assert_eq!(runs.map(|(target, addend)| allowed(target, addend)), [true, false, false]);
+}
+
+#[test]
+fn neon_may_do_so_after_an_op_that_it_need_not_flush() {
+    let sum = trial(
+        "// INPUT: 0x80800000 : f32, 0.0 : f32
+        func.func @main(%x: f32, %y: f32) -> f32 {
+          %s = math.fma %y, %y, %x : f32  %r = math.fma %s, %s, %s : f32  return %r : f32
+        }",
+    );
+    let sum = sum.under(common::targets("llvm/arm/neon")[0].target.contract(0));
+    assert_eq!(["-0.0 : f32", "0x00800000 : f32"].map(|it| verdict(&sum, &[it]).is_finding()), [false, true]);
+}
+
+#[test]
+fn the_sum_of_one_lane_keeps_a_signalling_nan() {
+    let case = r#"// INPUT: dense<0xFFF0000000000001> : vector<1xf64>
+        func.func @main(%x: vector<1xf64>) -> f64 {
+          %r = "vector.reduction"(%x) {kind = #vector.kind<add>} : (vector<1xf64>) -> f64  return %r : f64
+        }"#;
+    Folder::new().write("a.mlir", case).run(&["check", "a.mlir", "-t", "llvm/riscv64/gcv", "--llvm", "22"]).exits(0);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-// At -O0, the last lane is lost when three i64 are cut to bytes and stored.
+// The last lane is lost when three i64 are cut to bytes and stored.
 // TARGET: llvm/aarch64/v8.0
 // INPUT: dense<1> : vector<3xi64>
 // EXPECT: dense<1> : vector<3xi8>

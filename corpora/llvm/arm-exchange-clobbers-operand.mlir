@@ -9,3 +9,14 @@ func.func @main(%0: i64, %1: index, %2: i64, %3: i8) -> i64 {
   %7 = arith.addi %2, %0 : i64
   return %7 : i64
 }
+// -----
+// TARGET: llvm/arm/neon
+// INPUT: 0 : i16, -1 : i16, 0 : i16, 0 : i16, 0 : index, 1 : i16
+// EXPECT: 0 : i16
+func.func @main(%0: i16, %1: i16, %2: i16, %3: i16, %4: index, %5: i16) -> i16 {
+  %6 = memref.alloca() : memref<4xi16>
+  %7, %8 = "lockstep.add_overflow_s"(%0, %1) : (i16, i16) -> (i16, i1)
+  %9 = "lockstep.compare_exchange"(%7, %2, %6, %4) : (i16, i16, memref<4xi16>, index) -> i16
+  %10 = arith.select %8, %5, %3 : i16
+  return %10 : i16
+}

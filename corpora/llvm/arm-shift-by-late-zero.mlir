@@ -11,3 +11,13 @@ func.func @main(%0: i64) -> i64 {
   %6 = arith.shli %0, %5 : i64
   return %6 : i64
 }
+// -----
+// TARGET: llvm/arm/vfp
+// INPUT: true, dense<0> : vector<8xi64>
+// EXPECT: dense<0> : vector<8xi64>
+func.func @main(%0: i1, %1: vector<8xi64>) -> vector<8xi64> {
+  %2 = arith.constant false
+  %3 = "lockstep.shr_s"(%1, %2) : (vector<8xi64>, i1) -> vector<8xi64>
+  %4 = arith.select %0, %3, %1 : vector<8xi64>
+  return %4 : vector<8xi64>
+}

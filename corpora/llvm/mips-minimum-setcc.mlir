@@ -6,3 +6,11 @@ func.func @main(%0: vector<4xf64>, %1: vector<4xf64>) -> vector<4xf64> {
   %2 = arith.minimumf %1, %0 : vector<4xf64>
   return %2 : vector<4xf64>
 }
+// -----
+// TARGET: llvm/mips/msa
+// INPUT: 0.0 : f64
+// EXPECT: 0.0 : f64
+func.func @main(%0: f64) -> f64 {
+  %1 = arith.minimumf %0, %0 : f64
+  return %1 : f64
+}

@@ -29,3 +29,11 @@ func.func @main(%0: vector<1xi32>, %1: vector<1xi32>, %2: vector<1xi32>, %3: i1)
   }
   return %7 : vector<1xi32>
 }
+// -----
+// TARGET: llvm/wasm32/simd128
+// INPUT: false, dense<false> : vector<1xi1>, 0 : i8, dense<0> : vector<1xi8>, dense<0> : vector<1xi8>, dense<-1> : vector<1xi8>, dense<0> : vector<1xi8>, dense<0> : vector<1xi8>, 1 : i64
+// EXPECT: dense<0> : vector<1xi8>, 0 : i8, dense<-1> : vector<1xi8>, dense<0> : vector<1xi8>, dense<0> : vector<1xi8>, dense<0> : vector<1xi8>, false, dense<false> : vector<1xi1>
+func.func @main(%0: i1, %1: vector<1xi1>, %2: i8, %3: vector<1xi8>, %4: vector<1xi8>, %5: vector<1xi8>, %6: vector<1xi8>, %7: vector<1xi8>, %8: i64) -> (vector<1xi8>, i8, vector<1xi8>, vector<1xi8>, vector<1xi8>, vector<1xi8>, i1, vector<1xi1>) {
+  %9 = "lockstep.rotl"(%5, %8) : (vector<1xi8>, i64) -> vector<1xi8>
+  return %4, %2, %9, %6, %7, %3, %0, %1 : vector<1xi8>, i8, vector<1xi8>, vector<1xi8>, vector<1xi8>, vector<1xi8>, i1, vector<1xi1>
+}

@@ -7,3 +7,11 @@ func.func @main(%0: vector<12xbf16>) -> vector<12xi32> {
   %2 = arith.extui %1 : vector<12xi1> to vector<12xi32>
   return %2 : vector<12xi32>
 }
+// -----
+// TARGET: llvm/wasm32/mvp
+// INPUT: dense<[0.0, 0.0, 3646.1162873291923, 0.0, 0.0]> : vector<5xf64>
+// EXPECT: dense<0> : vector<5xi8>
+func.func @main(%0: vector<5xf64>) -> vector<5xi8> {
+  %1 = arith.fptoui %0 : vector<5xf64> to vector<5xi8>
+  return %1 : vector<5xi8>
+}

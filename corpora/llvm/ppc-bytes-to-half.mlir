@@ -1,4 +1,4 @@
-// At -O0, signed lanes are converted to half as if they were unsigned.
+// Signed lanes are converted to half as if they were unsigned.
 // TARGET: llvm/ppc64le/pwr9
 // INPUT: dense<-1> : vector<8xi8>
 // EXPECT: dense<-1.0> : vector<8xf16>

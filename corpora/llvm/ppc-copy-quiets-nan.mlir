@@ -10,3 +10,10 @@ func.func @main(%0: vector<12xf32>, %1: vector<12xf32>, %2: i1) -> vector<12xf32
   }
   return %3 : vector<12xf32>
 }
+// -----
+// TARGET: llvm/ppc64le/pwr10
+// INPUT: dense<0xFF800001> : vector<7xf32>
+// EXPECT: dense<0xFF800001> : vector<7xf32>
+func.func @main(%0: vector<7xf32>) -> vector<7xf32> {
+  return %0 : vector<7xf32>
+}

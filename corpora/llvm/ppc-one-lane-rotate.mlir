@@ -7,3 +7,11 @@ func.func @main(%0: vector<1xi128>) -> vector<1xi128> {
   %2 = "lockstep.rotr"(%0, %1) : (vector<1xi128>, i128) -> vector<1xi128>
   return %2 : vector<1xi128>
 }
+// -----
+// TARGET: llvm/ppc64le/pwr9
+// INPUT: dense<0> : vector<2xi128>, 32767 : i16
+// EXPECT: dense<0> : vector<2xi128>
+func.func @main(%0: vector<2xi128>, %1: i16) -> vector<2xi128> {
+  %2 = "lockstep.rotr"(%0, %1) : (vector<2xi128>, i16) -> vector<2xi128>
+  return %2 : vector<2xi128>
+}

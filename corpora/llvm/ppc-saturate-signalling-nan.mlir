@@ -6,3 +6,11 @@ func.func @main(%0: vector<2xf64>) -> vector<2xi1> {
   %1 = "lockstep.fptoui_sat"(%0) : (vector<2xf64>) -> vector<2xi1>
   return %1 : vector<2xi1>
 }
+// -----
+// TARGET: llvm/arm/thumb
+// INPUT: dense<0x7F800930> : vector<7xf32>
+// EXPECT: dense<false> : vector<7xi1>
+func.func @main(%0: vector<7xf32>) -> vector<7xi1> {
+  %1 = "lockstep.fptoui_sat"(%0) : (vector<7xf32>) -> vector<7xi1>
+  return %1 : vector<7xi1>
+}

@@ -1,4 +1,4 @@
-// At -O0, a vector that folds to zero is replaced by another value of the same block.
+// The upper half of a product with a vector that folds to 1 is replaced by another value of the same block.
 // TARGET: llvm/aarch64/v8.6
 // INPUT: 0 : i8, dense<0> : vector<4xi32>, 0 : i128, 0 : i32, dense<true> : vector<16xi1>, false, dense<1> : vector<4xi32>, dense<0> : vector<8xi16>, dense<false> : vector<4xi1>, 0 : i8
 // EXPECT: dense<false> : vector<4xi1>, dense<false> : vector<4xi1>, 0 : i8, 0 : i32, 0 : i8, dense<true> : vector<16xi1>, false, dense<0> : vector<4xi32>, dense<0> : vector<8xi16>, 0 : i128

@@ -8,3 +8,11 @@ func.func @main(%0: vector<1xi128>, %1: vector<1xi128>) -> vector<1xi128> {
   %4 = arith.shrsi %0, %3 : vector<1xi128>
   return %4 : vector<1xi128>
 }
+// -----
+// TARGET: llvm/x86_64/v4
+// INPUT: dense<0> : vector<1xi128>
+// EXPECT: dense<0> : vector<1xi128>
+func.func @main(%0: vector<1xi128>) -> vector<1xi128> {
+  %1 = arith.addi %0, %0 : vector<1xi128>
+  return %1 : vector<1xi128>
+}

@@ -224,6 +224,18 @@ fn an_entry_of_version_1_gains_what_its_case_shows() {
 }
 
 #[test]
+fn an_entry_for_one_mode_explains_nothing_in_another() {
+    let known = list(&format!("version = 2\n{}", entry("exponential", "mode = '*-O0*'\nsymptom = { gives = '0' }")));
+    let text = &unary("exponential", "2.0");
+    let trial = trial(text);
+    let is_known = |mode: &str| {
+        let seen = Observation::new(Verdict::Mismatch, &trial, 0, Ok(outcome(text, &pair("0.0"))));
+        known.explain(&seen.in_mode(mode.into()), None).unwrap().known().is_some()
+    };
+    assert_eq!(["llc -O0", "llc -O2"].map(is_known), [true, false]);
+}
+
+#[test]
 fn a_signature_survives_a_shifted_line_only_with_the_same_ops() {
     let head = "version = 1\n[[issue]]\nid = 'it'\nreason = 'An example.'\ntargets = ['*']\nverdicts = ['crash']";
     let mut known = list(&format!("{head}\nsignature = 'panic in a.rs line 12: bad v'"));

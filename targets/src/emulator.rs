@@ -1,10 +1,11 @@
 //! Runs a static Linux executable, natively or under qemu-user.
 
+use crate::errata::Erratum;
 use crate::process::Process;
 use crate::{Failure, version_numbers};
 use anyhow::Context;
 use itertools::Itertools;
-use lockstep_ir::{Function, Program, Type};
+use lockstep_ir::Program;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -59,14 +60,13 @@ impl Launcher {
         major > 0 && self.emulator().and_then(version).is_some_and(|it| it[0] < major)
     }
 
-    /// Refuses a program that may have an instruction that this emulator gets wrong. Before 8.0, qemu's `ctzw` counts on
-    /// into the upper half of a RISC-V register. Only code that may use the Zbb extension has that instruction.
-    pub fn admit(&self, program: &Program, has_zbb: bool) -> Result<(), Failure> {
-        let counts_a_word = |function: &Function| {
-            function.body.walk().any(|op| op.name == "math.cttz" && function[op.operands[0]] == Type::int(32))
-        };
-        if has_zbb && program.functions.iter().any(counts_a_word) && self.is_older_than(8) {
-            return Err(Failure::Unsupported("this qemu gets `ctzw` wrong; use qemu 8 or later".into()));
+    /// Refuses a program that may have one of these instructions, if this emulator gets it wrong.
+    pub fn admit<'a>(&self, program: &Program, errata: impl IntoIterator<Item = &'a Erratum>) -> Result<(), Failure> {
+        for &Erratum { instruction, fixed_in, may_be_in } in errata {
+            if program.functions.iter().any(may_be_in) && self.is_older_than(fixed_in) {
+                let reason = format!("this qemu gets `{instruction}` wrong; use qemu {fixed_in} or later");
+                return Err(Failure::Unsupported(reason));
+            }
         }
         Ok(())
     }

@@ -17,6 +17,7 @@ pub mod content;
 pub mod definition;
 pub mod descendants;
 pub mod emulator;
+pub mod errata;
 pub mod expand;
 pub mod guard;
 pub mod health;

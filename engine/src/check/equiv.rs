@@ -216,7 +216,7 @@ impl Equiv {
 }
 
 fn table(calls: &[Vec<Literal>]) -> Table {
-    Table::from_rows(calls[0].iter().map(|value| &value.ty), calls)
+    Table::of(calls)
 }
 
 /// The cases or the signatures of a file, unless one is refused.

@@ -77,7 +77,7 @@ impl Change {
             probe.retype(&seen.trial.program, &mut draft.function, &draft.row).ok_or("the changed op is not valid")?;
         }
         let entry = program.entry_index();
-        let inputs = Table::from_rows(draft.row.iter().map(|it| &it.ty), &[&draft.row]);
+        let inputs = Table::of(&[&draft.row]);
         program.functions[entry] = draft.function;
         verify(&program).map_err(|error| format!("the changed program is not valid: {}", error.message))?;
         seen.trial.with(program, inputs).map_err(|error| format!("the changed program does not run: {error}"))

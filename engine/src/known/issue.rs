@@ -35,6 +35,8 @@ pub struct Issue {
     since: Option<String>,
     /// The first version that no longer has it.
     pub fixed_in: Option<String>,
+    /// Must match the name of the mode in which the program fails.
+    mode: Option<Pattern>,
     /// Must match the compiler's message.
     message: Option<Pattern>,
     /// Must be the [`signature`] of that message. If its line number has shifted, the ops must match too.
@@ -146,6 +148,7 @@ impl Issue {
             !ops.is_empty() || trigger.is_none() && symptom.is_none(),
             "`{id}` needs `ops` for its trigger or symptom"
         );
+        ensure!(self.mode.is_none() || rules.is_empty(), "`{id}` matches by its `rules` in any mode, so it can have no `mode`");
         if let Some(symptom) = symptom {
             ensure!(!symptom.is_empty(), "`{id}` has an empty `symptom`, which would hide every wrong result");
             ensure!(
@@ -208,7 +211,7 @@ impl Issue {
         self.verdicts.iter().any(|own| *own == verdict || is_described && is_wrong_result(own))
     }
 
-    /// Whether the verdict, the message and the ops are those of the entry. A larger program can have them too.
+    /// Whether the verdict, the mode, the message and the ops are the entry's. A larger program can have them too.
     pub(super) fn is_possible(&self, seen: &Observation) -> bool {
         let message = seen.actual.as_ref().err();
         let theirs = message.filter(|_| self.signature.is_some()).map(|text| signature(text));
@@ -220,6 +223,7 @@ impl Issue {
         };
         self.has_symptom()
             && self.covers(seen.verdict)
+            && self.mode.as_ref().zip(seen.mode.as_ref()).is_none_or(|(pattern, mode)| pattern.is_match(mode))
             && self.signature.as_ref().is_none_or(is_shifted)
             && self.message.as_ref().is_none_or(|it| message.is_some_and(|text| it.is_match(&text.replace('\n', " "))))
             && (is_same_line || self.ops.iter().all(|pattern| seen.has_op(pattern)))

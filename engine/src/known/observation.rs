@@ -28,6 +28,8 @@ pub struct Observation<'a> {
     pub row: usize,
     /// The compiler's outcome, or else its message.
     pub actual: Result<Outcome, String>,
+    /// The name of the mode. A reduction may still change it, so until that ends any mode is presumed.
+    pub(super) mode: Option<String>,
     descriptions: OnceCell<Vec<Vec<String>>>,
     scenes: Vec<OnceCell<Arc<Scene>>>,
 }
@@ -36,7 +38,12 @@ impl<'a> Observation<'a> {
     /// Nothing is computed until an issue asks for it.
     pub fn new(verdict: Verdict, trial: &'a Trial, row: usize, actual: Result<Outcome, String>) -> Observation<'a> {
         let scenes = vec![OnceCell::new(); trial.program.functions.len()];
-        Observation { verdict, trial, row, actual, descriptions: OnceCell::new(), scenes }
+        Observation { verdict, trial, row, actual, mode: None, descriptions: OnceCell::new(), scenes }
+    }
+
+    /// The same in the mode of this name.
+    pub fn in_mode(self, mode: String) -> Observation<'a> {
+        Observation { mode: Some(mode), ..self }
     }
 
     pub(super) fn wrong_parts(&self) -> Vec<Part> {

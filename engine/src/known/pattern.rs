@@ -1,4 +1,4 @@
-//! Globs over the names of targets, over compilers' messages and over ops.
+//! Globs over the names of targets and modes, over compilers' messages and over ops.
 
 use globset::{Glob, GlobMatcher};
 use itertools::Itertools;

@@ -2,6 +2,7 @@
 
 use super::number::{integer, parts, value_of};
 use itertools::Itertools;
+use lockstep_interp::constants;
 use lockstep_ir::{Attribute, Attributes, Element, Function, Literal, Op, Type};
 use minijinja::value::{Enumerator, Object, ObjectRepr};
 use minijinja::{Value, context};
@@ -48,7 +49,7 @@ struct Elements(Arc<Scene>, lockstep_ir::Value);
 impl Scene {
     pub fn new(function: &Function, values: Vec<Option<Literal>>) -> Scene {
         let ops = function.body.walk().cloned().collect_vec();
-        let mut sources = function.constants().into_iter().map(|is_constant| (None, is_constant)).collect_vec();
+        let mut sources = constants(function).into_iter().map(|is_constant| (None, is_constant)).collect_vec();
         for (at, op) in ops.iter().enumerate() {
             op.results.iter().for_each(|result| sources[result.index()].0 = Some(at));
         }

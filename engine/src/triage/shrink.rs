@@ -279,7 +279,7 @@ fn conclude(
 ) -> anyhow::Result<Reduced> {
     let mut class = Class::Undecided;
     for row in comparison.wrong_rows(trial) {
-        let seen = comparison.observe(trial, row);
+        let seen = comparison.observe(trial, row).in_mode(target.modes().swap_remove(comparison.mode));
         let explanation =
             unless_stopped(known.explain(&seen, Some(&mut runner(sessions, target, Some(comparison.mode)))))?;
         let may_be_known =

@@ -5,7 +5,6 @@
 
 use crate::choose::Choose;
 use crate::palette::{Palette, big_number_signatures};
-use crate::reduce::arith_shift;
 use itertools::Itertools;
 use lockstep_interp::contract::LongShift;
 use lockstep_interp::{Contract, Ops};
@@ -162,7 +161,7 @@ impl Vocabulary {
     /// The constant count that a random program gives an op in place of this one. A long shift by a constant would be
     /// lost on every row, together with all that is computed from it.
     pub(crate) fn constant_count(&self, op: &str, count: u128, shifted: &Type) -> u128 {
-        let is_lost = self.loses_long_shifts && arith_shift(op).unwrap_or(op).starts_with("arith.sh");
+        let is_lost = self.loses_long_shifts && Ops::facts(op).is_shift;
         if is_lost { count % u128::from(shifted.element().width()) } else { count }
     }
 

@@ -17,6 +17,8 @@ pub struct Facts {
     pub may_trap: bool,
     /// It is a shift or a rotation of scalars or lanes, whose second operand says how far.
     pub takes_count: bool,
+    /// It is such a shift, by which bits are lost.
+    pub is_shift: bool,
     /// It is a scalar op that gives a quotient of integers, or a remainder of at most 128 bits.
     /// The last operand is the divisor.
     pub is_division: bool,
@@ -46,6 +48,8 @@ pub struct Facts {
     pub is_call: bool,
     /// It only changes how real numbers are stored: it quantizes or dequantizes them.
     pub requantizes: bool,
+    /// It may round floats more coarsely than their type does.
+    pub coarsens: bool,
 }
 
 impl Facts {
@@ -57,6 +61,7 @@ impl Facts {
         is_collective: false,
         may_trap: false,
         takes_count: false,
+        is_shift: false,
         is_division: false,
         is_big_number: false,
         allocates: false,
@@ -71,7 +76,13 @@ impl Facts {
         keeps_state: false,
         is_call: false,
         requantizes: false,
+        coarsens: false,
     };
 
     pub(crate) const SCALAR: Facts = Facts { is_scalar: true, ..Facts::NONE };
+
+    /// Whether its results depend on nothing but the values that it reads.
+    pub fn is_pure(self) -> bool {
+        !(self.keeps_state || self.is_collective || self.allocates || self.reads_memory)
+    }
 }

@@ -62,7 +62,7 @@ use lockstep_ir::{Case, Program};
 pub use lower::Lowered;
 pub use ops::vector::combiner;
 pub use refusal::{Refusal, Unsupported};
-pub use registry::{Ops, facts};
+pub use registry::{Ops, constants, facts};
 pub use rewrite::{Producers, Rewrite};
 pub use run::{MAX_STEPS, Run, Runner};
 pub use status::Status;

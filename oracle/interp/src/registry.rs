@@ -7,7 +7,7 @@ use crate::machine::Instruction;
 use crate::ops::{self, OpDef};
 use itertools::{Itertools, chain};
 use lockstep_ir::syntax::{self, Syntax};
-use lockstep_ir::{Dialects, Expectation, Function, Op, Site};
+use lockstep_ir::{Dialects, Expectation, Function, Op, Region, Site};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
@@ -76,8 +76,20 @@ pub fn facts(op: &Op) -> Facts {
         Some(Definition::Elementwise(own)) if own.traps == Traps::OnSignedCount => {
             Facts { may_trap: op.attributes.get("signed_count").is_some(), ..own.facts() }
         }
+        Some(own) if op.attributes.get("algorithm").is_some() => Facts { coarsens: true, ..own.facts() },
         definition => definition.map_or(Facts::NONE, Definition::facts),
     }
+}
+
+/// For each value of a function, whether it is computed from constants alone.
+pub fn constants(function: &Function) -> Vec<bool> {
+    let mut constants = vec![false; function.types.len()];
+    for op in function.body.walk() {
+        let is_pure = op.regions.iter().flat_map(Region::walk).chain([op]).all(|op| facts(op).is_pure());
+        let is_constant = is_pure && op.reads().all(|value| constants[value.index()]);
+        op.results.iter().for_each(|result| constants[result.index()] = is_constant);
+    }
+    constants
 }
 
 /// Every op that the reference knows.

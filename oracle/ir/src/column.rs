@@ -126,6 +126,11 @@ impl Table {
         Table { rows: rows.len(), columns: types.into_iter().enumerate().map(column).collect() }
     }
 
+    /// A table of at least one row, in the types of the first.
+    pub fn of(rows: &[impl AsRef<[Literal]>]) -> Table {
+        Table::from_rows(rows[0].as_ref().iter().map(|value| &value.ty), rows)
+    }
+
     /// The values of one call.
     pub fn row(&self, row: usize) -> Vec<Literal> {
         self.columns.iter().map(|column| column.get(row)).collect()

@@ -191,16 +191,6 @@ pub struct Unread {
 }
 
 impl Function {
-    /// For each value, whether it is computed from constants alone.
-    pub fn constants(&self) -> Vec<bool> {
-        let mut constants = vec![false; self.types.len()];
-        for op in self.body.walk() {
-            let is_constant = op.reads().all(|value| constants[value.index()]);
-            op.results.iter().for_each(|result| constants[result.index()] = is_constant);
-        }
-        constants
-    }
-
     /// Makes a value for an op or a region to define.
     pub fn new_value(&mut self, ty: Type) -> Value {
         self.types.push(ty);

@@ -144,6 +144,13 @@ impl Type {
         Type::Opaque(text.into())
     }
 
+    /// For a handle of TensorFlow, whether it is a `variant` or a `resource`, and the text of the type that it holds.
+    pub fn container(&self) -> Option<(&str, &str)> {
+        let Type::Opaque(text) = self else { return None };
+        let (kind, held) = text.strip_prefix("tensor<!tf_type.")?.strip_suffix(">>")?.split_once('<')?;
+        ["variant", "resource"].contains(&kind).then_some((kind, held))
+    }
+
     /// The type of each number.
     #[inline]
     pub fn element(&self) -> Element {

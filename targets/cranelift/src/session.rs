@@ -9,6 +9,7 @@ use crate::worker::Code;
 use crate::{lower, runtime};
 use cranelift_codegen::ir::{Function, LibCall, Signature};
 use itertools::Itertools;
+use lockstep_targets::errata::CTZW;
 use lockstep_targets::lacks::Record;
 use lockstep_targets::{Execution, Failure, Job, Session, health, wire};
 use rustc_hash::FxHashMap;
@@ -100,7 +101,7 @@ impl Running {
 
     fn lower(&self, job: Job) -> Result<Vec<Function>, Failure> {
         let mode = &self.modes[job.mode];
-        self.runner.launcher.admit(job.program, mode.has("has_zbb"))?;
+        self.runner.launcher.admit(job.program, mode.has("has_zbb").then_some(&CTZW))?;
         let functions = lower::lower(job.program, self.arch, mode)?;
         let has_vectors =
             |function: &Function| function.dfg.values().any(|value| function.dfg.value_type(value).is_vector());

@@ -11,6 +11,7 @@ use lockstep_ir::Trap;
 use lockstep_targets::batch::{BatchCompiler, BatchSession, LeftOut, Machine};
 use lockstep_targets::cache::scratch;
 use lockstep_targets::emulator::Launcher;
+use lockstep_targets::errata::CTZW;
 use lockstep_targets::{Execution, Failure, Job, Session, health};
 use rustc_hash::FxHashMap;
 use std::fs;
@@ -109,7 +110,8 @@ impl BatchCompiler for Builder {
     type Source = Source;
 
     fn emit(&self, job: Job, name: &str) -> Result<Source, Failure> {
-        self.launcher.admit(job.program, ["rva22u64", "rva23u64"].contains(&self.variant.level))?;
+        let has_zbb = ["rva22u64", "rva23u64"].contains(&self.variant.level);
+        self.launcher.admit(job.program, has_zbb.then_some(&CTZW))?;
         write(job.program, name, Spelling::numbered(job.mode), self.toolchain.minor())
     }
 

@@ -5,6 +5,7 @@ use anyhow::{Context, ensure};
 use lockstep_interp::contract::{Contract, LLVM};
 use lockstep_targets::catalog::Settings;
 use lockstep_targets::emulator::Launcher;
+use lockstep_targets::errata::{Erratum, MDEBR, XVCVSPSXWS};
 
 /// The service that runs a WebAssembly module.
 const WASI: &str = "wasi";
@@ -17,6 +18,8 @@ pub struct Arch {
     triple: &'static str,
     /// qemu's name for it.
     qemu: &'static str,
+    /// Its instructions that some releases of qemu get wrong.
+    pub errata: &'static [Erratum],
     pub pointer_width: u32,
     pub is_big_endian: bool,
     /// There is none in WebAssembly.
@@ -68,6 +71,7 @@ const USUAL: Arch = Arch {
     name: "",
     triple: "",
     qemu: "",
+    errata: &[],
     pointer_width: 64,
     is_big_endian: false,
     system_call: None,
@@ -168,6 +172,7 @@ pub static ARCHES: [Arch; 10] = [
         name: "ppc64le",
         triple: "powerpc64le-linux-gnu",
         qemu: "ppc64le",
+        errata: &[XVCVSPSXWS],
         system_call: system_call("sc", "={r3},{r0},{r3},{r4},{r5}", [3, 4, 1]),
         global_isel_since: 16,
         levels: &[
@@ -181,6 +186,7 @@ pub static ARCHES: [Arch; 10] = [
         name: "s390x",
         triple: "s390x-linux-gnu",
         qemu: "s390x",
+        errata: &[MDEBR],
         is_big_endian: true,
         system_call: system_call("svc 0", "={r2},{r1},{r2},{r3},{r4}", [3, 4, 1]),
         half_since: 21,

@@ -165,6 +165,7 @@ impl BatchCompiler for Builder {
             let (text, declarations) = (text.replace("PROBE", name), [declaration.into()].into());
             return Ok(Source { text, declarations, name: name.into(), ..Source::default() });
         }
+        self.launcher.admit(job.program, self.tools.variant.arch.errata)?;
         let source = write(job.program, name, &self.tools, job.mode)?;
         let entry = job.program.entry();
         if job.inputs.rows * wire::result_size(&entry.results).max(entry.parameters().map(wire::size).sum()) > AREA {

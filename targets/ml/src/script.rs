@@ -127,7 +127,7 @@ impl Writer<'_> {
 
     fn dtypes(&self, values: &[Value]) -> Result<Vec<String>, Failure> {
         let name = |ty: &Type| {
-            if let Some((kind, _)) = container(ty) {
+            if let Some((kind, _)) = ty.container() {
                 return Ok(kind.into());
             }
             let is_common = ty.quantization().is_none() && (ty.element().width() > 8 || !ty.element().is_float());
@@ -146,16 +146,9 @@ pub fn symbols<'a>(op: &'a Op, attributes: &'a [&str]) -> impl Iterator<Item = &
     items.filter_map(|item| if let Attribute::Symbol(name) = item { Some(&**name) } else { None })
 }
 
-/// Whether a type is a `variant` or a `resource`, and the text of the tensor type that it holds.
-pub fn container(ty: &Type) -> Option<(&str, &str)> {
-    let Type::Opaque(text) = ty else { return None };
-    let (kind, held) = text.strip_prefix("tensor<!tf_type.")?.strip_suffix(">>")?.split_once('<')?;
-    ["variant", "resource"].contains(&kind).then_some((kind, held))
-}
-
 /// The attributes that say what a list or a variable holds. Its shape is left open, as a variable's may change.
 fn contents(ty: &Type) -> Option<String> {
-    let dtype = quoted(&element_name(container(ty)?.1.parse::<Type>().ok()?.element())?);
+    let dtype = quoted(&element_name(ty.container()?.1.parse::<Type>().ok()?.element())?);
     Some(format!("\"dtype\": {dtype}, \"element_dtype\": {dtype}, \"shape\": None"))
 }
 

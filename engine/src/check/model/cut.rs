@@ -40,7 +40,7 @@ impl Bench<'_, '_> {
 
     /// What the reference computes for some values of a graph.
     pub fn reference(&self, graph: &Graph, wanted: Vec<Value>, arguments: &[Literal]) -> Option<Values> {
-        let inputs = Table::from_rows(arguments.iter().map(|value| &value.ty), &[arguments]);
+        let inputs = Table::of(&[arguments]);
         let trial = Trial::new(graph.returning(&wanted), inputs, self.entry.target.contract(0), MAX_STEPS).ok()?;
         let computed = wanted.into_iter().zip(trial.expected.values.row(0));
         let given = graph.function().body.arguments.iter().copied().zip(arguments.iter().cloned());
@@ -113,7 +113,7 @@ impl Bench<'_, '_> {
         let (Some(mut carried), Some(outer)) = (carried, outer) else { return Ok(None) };
         for _ in 0..MAX_ROUNDS {
             let arguments = [&carried[..], &outer].concat();
-            let inputs = Table::from_rows(arguments.iter().map(|value| &value.ty), &[&arguments]);
+            let inputs = Table::of(&[&arguments]);
             let trial = Trial::new(round.clone(), inputs, self.entry.target.contract(0), MAX_STEPS).ok();
             let Some(trial) = trial.filter(|it| it.expected.traps[0].is_none() && last.as_ref() != Some(&carried))
             else {

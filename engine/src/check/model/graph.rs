@@ -93,8 +93,7 @@ impl Graph {
         let mut constants = HashSet::new();
         for op in graph.ops() {
             let facts = facts(op);
-            let is_pure = !facts.keeps_state && !facts.is_collective;
-            if facts.reads_shapes || is_pure && op.reads().all(|value| constants.contains(&value)) {
+            if facts.reads_shapes || facts.is_pure() && op.reads().all(|value| constants.contains(&value)) {
                 constants.extend(&op.results);
             }
         }
@@ -207,7 +206,7 @@ impl Graph {
         let (results, returned): (Vec<_>, Vec<_>) = given.into_iter().filter(|(own, _)| is_returned(own)).unzip();
         main.results = main.types_of(&returned).cloned().collect();
         main.body.ops.push(Op::new("func.return", &returned, &[]));
-        let inputs = Table::from_rows(arguments.iter().map(|value| &value.ty), &[&arguments]);
+        let inputs = Table::of(&[&arguments]);
         (!results.is_empty()).then(|| Piece { program: self.around(main), inputs, results })
     }
 

@@ -46,7 +46,7 @@ impl<'a, 'w> Inspection<'a, 'w> {
                 let calls = (0..shipped.turns)
                     .map(|turn| &row[turn * row.len() / shipped.turns..][..row.len() / shipped.turns]);
                 let calls = calls.collect_vec();
-                let inputs = Table::from_rows(calls[0].iter().map(|value| &value.ty), &calls);
+                let inputs = Table::of(&calls);
                 reader.run(&file.whole, &shipped.program, &inputs)?.map(in_one_row)
             }
             (Some(file), Some(reader), _) => reader.run(&file.whole, &trial.program, &trial.inputs)?,
@@ -200,5 +200,5 @@ impl<'a, 'w> Inspection<'a, 'w> {
 fn in_one_row(results: Results) -> Results {
     let row = (0..results.values.rows).flat_map(|turn| results.values.row(turn)).collect_vec();
     let trap = results.traps.iter().flatten().next().copied();
-    Results { values: Table::from_rows(row.iter().map(|value| &value.ty), &[&row]), traps: vec![trap] }
+    Results { values: Table::of(&[&row]), traps: vec![trap] }
 }

@@ -73,7 +73,7 @@ impl Bench<'_, '_> {
         };
         let exposed = file.map_or_else(|| graph.activations(), |file| file.values.clone());
         let program = graph.returning(&exposed);
-        let inputs = Table::from_rows(arguments.iter().map(|value| &value.ty), &[arguments]);
+        let inputs = Table::of(&[arguments]);
         let execution = match file.zip(self.entry.target.model_reader()) {
             Some((exposed, reader)) => reader.run(&exposed.file, &program, &inputs)?,
             None => self.run(&program, &inputs)?,
@@ -140,8 +140,7 @@ impl Bench<'_, '_> {
         let row: Vec<_> =
             piece.results.iter().map(|value| results.get(value).cloned()).collect::<Option<_>>().ok_or(hidden)?;
         let trial = piece.into_trial(self.entry.target.contract(0))?;
-        let results =
-            Results { values: Table::from_rows(row.iter().map(|value| &value.ty), &[&row]), traps: vec![None] };
+        let results = Results { values: Table::of(&[&row]), traps: vec![None] };
         Ok(Step { comparison: Comparison::of_model(&trial, Ok(results.clone())), trial, results })
     }
 }

@@ -167,7 +167,7 @@ impl Host {
         let trial = wrong_on.map_or_else(
             || function.trial(contract),
             |rows| {
-                let inputs = Table::from_rows(rows[0].iter().map(|value| &value.ty), &rows);
+                let inputs = Table::of(&rows);
                 Trial::new(function.case.program.clone(), inputs, contract, MAX_STEPS)
             },
         );

@@ -12,7 +12,6 @@ mod split;
 mod tensor;
 
 use crate::{STEPS, Sample};
-pub(crate) use cause::arith_shift;
 pub use cause::cause;
 pub(crate) use cleanup::clean;
 use edit::Edit;

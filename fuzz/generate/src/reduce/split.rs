@@ -32,7 +32,7 @@ pub fn split(trial: &Trial, rows: &[usize], culprit: &Program) -> Vec<Sample> {
         let Sample { program, inputs } = samples.next()?;
         let others = samples.filter(|sample| sample.program == program).map(|sample| sample.inputs.row(0));
         let rows = [inputs.row(0)].into_iter().chain(others).collect_vec();
-        let inputs = Table::from_rows(rows[0].iter().map(|literal| &literal.ty), &rows);
+        let inputs = Table::of(&rows);
         (program.size() > 0 && verify(&program).is_ok()).then_some(Sample { program, inputs })
     };
     let alone = named.iter().take(MAX_ALONE).filter_map(|&at| edited(&|editor| editor.keep_around(at, 1)));

@@ -274,6 +274,11 @@ impl TensorOp {
         self
     }
 
+    const fn coarsening(mut self) -> TensorOp {
+        self.facts.coarsens = true;
+        self
+    }
+
     pub fn facts(&self) -> Facts {
         let scalar = self.method.and_then(|method| Tensor::scalar_op_of(method, Element::Float(Float::F32)));
         let is_monotone = scalar.is_some_and(|op| op.facts().is_monotone);

@@ -36,17 +36,17 @@ pub const OPS: &[ElementwiseOp] = &[
     ElementwiseOp::new("lockstep.not", INT_UNARY, &[|k| k.bits(|[x]| !x)]),
     ElementwiseOp::new("lockstep.and_not", INT_BINARY, &[|k| k.bits(|[x, y]| x & !y)]),
     ElementwiseOp::new("lockstep.bitselect", TERNARY, &[|k| k.bits(|[mask, x, y]| x & mask | y & !mask)]),
-    ElementwiseOp::new("arith.shli", INT_BINARY, &[LEFT]).poisoned_if(SHIFTS_OUT).counted(),
-    ElementwiseOp::new("arith.shrui", INT_BINARY, &[RIGHT_UNSIGNED]).poisoned_if(DROPS_BITS).counted(),
-    ElementwiseOp::new("arith.shrsi", INT_BINARY, &[RIGHT_SIGNED]).poisoned_if(DROPS_BITS).signed().counted(),
-    ElementwiseOp::new("lockstep.shl", COUNTED, &[LEFT]).poisoned_if(SHIFTS_OUT).counted().traps(Traps::OnSignedCount),
+    ElementwiseOp::new("arith.shli", INT_BINARY, &[LEFT]).poisoned_if(SHIFTS_OUT).shift(),
+    ElementwiseOp::new("arith.shrui", INT_BINARY, &[RIGHT_UNSIGNED]).poisoned_if(DROPS_BITS).shift(),
+    ElementwiseOp::new("arith.shrsi", INT_BINARY, &[RIGHT_SIGNED]).poisoned_if(DROPS_BITS).signed().shift(),
+    ElementwiseOp::new("lockstep.shl", COUNTED, &[LEFT]).poisoned_if(SHIFTS_OUT).shift().traps(Traps::OnSignedCount),
     ElementwiseOp::new("lockstep.shr_u", COUNTED, &[RIGHT_UNSIGNED])
         .poisoned_if(DROPS_BITS)
-        .counted()
+        .shift()
         .traps(Traps::OnSignedCount),
     ElementwiseOp::new("lockstep.shr_s", COUNTED, &[RIGHT_SIGNED])
         .poisoned_if(DROPS_BITS)
-        .counted()
+        .shift()
         .traps(Traps::OnSignedCount),
     ElementwiseOp::new("lockstep.rotl", COUNTED, &[|k| k.ints(|[x, count]| funnel(x, x, modulo_width(count, x)))])
         .counted(),

@@ -296,6 +296,10 @@ impl ElementwiseOp {
         Self { facts: Facts { takes_count: true, ..self.facts }, ..self }
     }
 
+    pub(super) const fn shift(self) -> Self {
+        Self { facts: Facts { is_shift: true, ..self.facts }, ..self }.counted()
+    }
+
     pub(super) const fn division(self) -> Self {
         Self { facts: Facts { is_division: true, ..self.facts }, traps: Traps::Sometimes, ..self }
     }

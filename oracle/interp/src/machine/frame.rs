@@ -18,9 +18,9 @@ impl<'a> Frame<'a> {
         Frame { function, slots: vec![None; function.types.len()], last_uses: Vec::new(), constants: OnceCell::new() }
     }
 
-    /// Whether a value depends on no argument.
+    /// Whether a value is computed from constants alone.
     pub fn is_constant(&self, value: Value) -> bool {
-        self.constants.get_or_init(|| self.function.constants())[value.index()]
+        self.constants.get_or_init(|| crate::constants(self.function))[value.index()]
     }
 
     pub fn slot(&self, value: Value) -> &Slot {

@@ -259,13 +259,25 @@ impl Tensor {
 
     /// The `k` greatest elements along the last axis and their indices. Of equal ones the first comes first.
     pub fn top(&self, k: usize, index: Element) -> Result<Vec<Tensor>> {
-        let last = self.axis(-1)?;
+        let contract = self.mode.contract;
         let keys = match self.element().float() {
+            None => return self.top_by(self, k, index),
             // Kernels that compare as floats do take a subnormal number, and -0, for 0.
-            Some(_) if self.mode.contract.frees_zero_sign() => self.widened(Slack::OrderedAsZero).total_order()?,
+            Some(_) if contract.frees_zero_sign() => self.widened(Slack::OrderedAsZero).total_order()?,
             Some(_) => self.total_order()?,
-            None => self.clone(),
         };
+        let strict = self.top_by(&keys, k, index)?;
+        if self.mode.goal != Goal::Bounds || contract.frees_zero_sign() || !contract.allows(Liberty::ZeroSign) {
+            return Ok(strict);
+        }
+        // CHLO does not say whether -0, whose key is -1, is less than 0 or equal to it.
+        let lax = self.top_by(&keys.eq(-1.0)?.select(&keys.scalar(0.0)?, &keys)?, k, index)?;
+        let either = self.scalar(0.0)?.widened(Slack::EitherZero).total_order()?.lt(0.0)?;
+        lax.iter().zip(&strict).map(|(lax, strict)| either.select(lax, strict)).collect()
+    }
+
+    fn top_by(&self, keys: &Tensor, k: usize, index: Element) -> Result<Vec<Tensor>> {
+        let last = self.axis(-1)?;
         let order = self
             .shortcut(self.shape())?
             .is_none()

@@ -68,12 +68,12 @@ impl Application<'_> {
                 result.terms = operands[0].0[index].terms.as_ref().map(|terms| terms.negated().into());
             }
             // The processor decides on flushing before it rounds up to the least normal number.
-            let rounds = self.op.rounds || role == Role::MultiplyAdd;
-            if let Some(least) =
-                result.single().filter(|&bits| rounds && format.decode(bits).abs() == format.min_normal())
-            {
-                let zero = Allowed::exactly(if self.contract.flushes(format) { least & format.sign() } else { least });
-                result = result.union(zero, format, Flushing);
+            if (self.op.rounds || role == Role::MultiplyAdd) && self.contract.flushes(format) {
+                for sign in [0, format.sign()] {
+                    if result.contains(self.result, sign | format.encode(format.min_normal())) {
+                        result = result.union(Allowed::exactly(sign), format, Flushing);
+                    }
+                }
             }
             if self.flags.no_signed_zeros
                 || self.contract.allows(ZeroSign) && (role.is_sum() || role == Role::Logarithm)

@@ -11,8 +11,8 @@ use crate::sets::Extent;
 use crate::tightness::LEAST_SCALE;
 use crate::verdict::{Sharpness, Tier};
 use itertools::Itertools;
-use lockstep_interp::has_tensors;
-use lockstep_ir::{Column, Element, Float};
+use lockstep_interp::{Liberty, facts, has_tensors};
+use lockstep_ir::{Column, Element, Float, Type};
 
 /// One element is wrong this far out.
 const ALONE: f64 = 4.0;
@@ -36,6 +36,9 @@ const WILD: f64 = 16.0;
 /// An input within this factor of the least normal number is easily flushed.
 const NEAR_FLUSHING: f64 = 256.0;
 
+/// However wide the noise, a number passes by it only if half its digits are right, or if it is this many roundings off.
+const FEW_ROUNDINGS: f64 = 128.0;
+
 /// How one result lies in an envelope.
 struct Fit {
     /// How many radii out each element is, if it is in question and the runs say anything of it.
@@ -48,6 +51,14 @@ struct Fit {
     sharpest: f64,
     /// Whether a rare event could explain those that are outside, since they are few, near, or moved in steps.
     may_be_rare: bool,
+}
+
+/// What the runs so far can vouch for.
+struct Trust {
+    /// Whether there have been enough to convict.
+    is_settled: bool,
+    /// The greatest relative error of a number that passes.
+    greatest_error: f64,
 }
 
 impl Fit {
@@ -123,14 +134,14 @@ impl Fit {
         beyond(&self.radii, self.limit) > 0
     }
 
-    fn grade(&self, pair: &Pair, ranges: &Ranges, envelope: &Envelope, is_settled: bool, graded: &mut Graded) {
+    fn grade(&self, pair: &Pair, ranges: &Ranges, envelope: &Envelope, trust: Trust, graded: &mut Graded) {
         let ty = pair.expected.ty;
         let ours = pair.expected.getter();
         let theirs = pair.actual.getter();
         let mut tolerance = None::<f64>;
         let mut wrong = Errors::default();
         let mut right = Errors::default();
-        let is_unsettled = !is_settled && self.has_outside();
+        let is_unsettled = !trust.is_settled && self.has_outside();
         for (at, own) in self.radii.iter().enumerate().filter_map(|(at, radii)| Some((at, (*radii)?))) {
             let grade = &mut graded.results[pair.position][at];
             if is_unsettled || *grade == Grade::SeemsOpen {
@@ -143,14 +154,16 @@ impl Fit {
             let expected = numbers(ty, ours(at));
             let error = distance(expected, numbers(ty, theirs(at)));
             let allowed = radius * envelope.growth() * self.sharpest;
+            let usual = size(expected).max(pair.scale).max(LEAST_SCALE);
             if f64::from(own) > self.limit {
                 *grade = Grade::Inaccurate;
                 wrong.add(error, radius);
-            } else if allowed <= 0.5 * size(expected).max(pair.scale).max(LEAST_SCALE) {
-                // A result that had been halved would have been caught.
+            } else if allowed <= 0.5 * usual && error <= trust.greatest_error * usual {
+                // A result that had been halved would have been caught, and this one is not far off.
                 *grade = if ours(at) == theirs(at) { Grade::Agree } else { Grade::Legal };
                 right.add(error, radius * envelope.growth());
-                tolerance = Some(pair.relative(allowed, expected).max(tolerance.unwrap_or(0.0)));
+                let held_to = allowed.min(trust.greatest_error * usual);
+                tolerance = Some(pair.relative(held_to, expected).max(tolerance.unwrap_or(0.0)));
             }
         }
         tolerance.inspect(|&tolerance| graded.sharpness.add(Tier::Noise, tolerance));
@@ -229,6 +242,24 @@ impl Trial {
         })
     }
 
+    /// The greatest relative error that rounding is a likely cause of, in the narrowest format of the program. Runs that
+    /// spread further than that have met a cancellation or a tie, behind which a fault could hide as well.
+    fn greatest_error(&self) -> f64 {
+        let types = || self.program.functions.iter().flat_map(|function| &function.types);
+        if types().any(|ty| ty.quantization().is_some()) || self.program.ops().any(|op| facts(op).coarsens) {
+            return f64::INFINITY;
+        }
+        let format = |ty: &Type| match ty.element() {
+            Element::Float(Float::F32) | Element::Complex(Float::F32) if self.contract.allows(Liberty::TensorFloat) => {
+                Some(Float::F16)
+            }
+            Element::Float(format) | Element::Complex(format) => Some(self.contract.least_precision(format)),
+            _ => None,
+        };
+        let unit = types().filter_map(format).map(Float::unit_roundoff).fold(0.0, f64::max);
+        unit.sqrt().max(FEW_ROUNDINGS * unit)
+    }
+
     pub(super) fn by_noise(&self, row: usize, pairs: &[Pair], graded: &mut Graded, is_thorough: bool) {
         let differs = |pair: &&Pair| {
             let elements = pair.expected.iter().zip(pair.actual.iter()).zip(&graded.results[pair.position]);
@@ -238,6 +269,7 @@ impl Trial {
         if pairs.is_empty() {
             return;
         }
+        let greatest_error = self.greatest_error();
         self.with_envelope(row, |envelope, grow| {
             for pair in pairs {
                 while let Some(ranges) = envelope.result(pair.position) {
@@ -250,7 +282,7 @@ impl Trial {
                     let is_settled =
                         envelope.is_complete() || envelope.shows_gross_errors(&self.program) && fit.is_gross();
                     if !is_thorough || !fit.has_outside() || is_settled && !may_be_rare() {
-                        fit.grade(pair, ranges, envelope, is_settled, graded);
+                        fit.grade(pair, ranges, envelope, Trust { is_settled, greatest_error }, graded);
                         break;
                     }
                     drop(fit);

@@ -57,6 +57,16 @@ fn an_infinity_that_comes_of_an_input_or_is_in_a_converted_model_stays() {
 }
 
 #[test]
+fn an_infinity_that_is_read_from_a_variable_stays() {
+    let body = r#"%h = "tf.VarHandleOp"() {shared_name = "v"} : () -> tensor<!tf_type.resource<tensor<1xf32>>>
+        "tf.AssignVariableOp"(%h, %0) : (tensor<!tf_type.resource<tensor<1xf32>>>, !t) -> ()
+        %v = "tf.ReadVariableOp"(%h) : (tensor<!tf_type.resource<tensor<1xf32>>>) -> !t
+        %r = "tf.Neg"(%v) : (!t) -> !t"#;
+    let [x, right, greatest] = ["0xFF800000", "0x7F800000", GREATEST].map(|it| format!("dense<{it}> : tensor<1xf32>"));
+    assert_eq!([right, greatest].map(|claim| judge(&LITERT, &[&x], body, &claim).verdict.is_finding()), [false, true]);
+}
+
+#[test]
 fn a_convolution_of_integers_wraps_or_saturates() {
     for (ty, [x, weight], [fits, wrapped, saturated], if_saturated) in [
         ("ui8", [59, 87], [174, 13, 255], Verdict::Legal),

@@ -133,6 +133,18 @@ fn the_greatest_of_many_equal_results_may_be_low() {
 }
 
 #[test]
+fn top_k_may_order_minus_zero_as_zero_and_nothing_else() {
+    let is_wrong = |(x, claim): (&str, &str)| {
+        let body = "%v, %r = chlo.top_k(%0, k = 3) : tensor<4xf32> -> (tensor<3xf32>, !t)";
+        let [x, claim] = [format!("dense<[{x}]> : tensor<4xf32>"), format!("dense<[{claim}]> : tensor<3xi32>")];
+        judge(&STABLEHLO, &[&x], body, &claim).verdict.is_finding()
+    };
+    let zeros = "-0.0, 0.0, 1.0, -1.0";
+    assert_eq!([(zeros, "2, 1, 0"), (zeros, "2, 0, 1")].map(is_wrong), [false; 2]);
+    assert_eq!([(zeros, "0, 2, 1"), (zeros, "2, 1, 3"), ("0.0, 0.0, 1.0, -1.0", "2, 1, 0")].map(is_wrong), [true; 3]);
+}
+
+#[test]
 fn a_chain_of_f16_quotients_may_underflow_on_the_way() {
     let [x, y, legal, wrong] = ["108.0", "16.0", "0.0", "0.5"].map(|number| format!("dense<{number}> : tensor<1xf16>"));
     let divide = |[x, r]: [&str; 2]| format!("%{r} = \"tf.RealDiv\"(%{x}, %1) : (!t, !t) -> !t\n");

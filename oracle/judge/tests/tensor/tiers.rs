@@ -81,6 +81,19 @@ fn noise_tells_a_small_fault_from_rounding_at_any_depth() {
 }
 
 #[test]
+fn a_fault_that_hides_in_wide_noise_is_not_judged() {
+    let rounded = "%c = stablehlo.constant dense<131072.0> : !t  %a = stablehlo.add %x, %c : !t  %b = stablehlo.subtract %a, %c : !t";
+    let verdicts = |more: &str| {
+        let body = format!("{rounded}\n{more}\n{}", layers(12).replace("%x", "%b"));
+        let trial = trial(&STABLEHLO, "tensor<32x32xf32>", &body);
+        [1e-6, 1e-3, 0.2].map(|error| trial.judge(&changed(&trial, |_, x| x + error * x.signum() * 0.6)).verdict)
+    };
+    assert_eq!(verdicts(""), [Verdict::Legal, Verdict::Unspecified, Verdict::Inaccurate]);
+    let narrowed = "%n = stablehlo.convert %y : (!t) -> tensor<32x32xf16>";
+    assert_eq!(verdicts(narrowed), [Verdict::Legal, Verdict::Legal, Verdict::Inaccurate]);
+}
+
+#[test]
 fn a_reproducer_is_given_the_limits_of_noise() {
     let trial = trial(&STABLEHLO, "tensor<32x32xf32>", &layers(6));
     for (extent, expected) in trial.extents(0).unwrap()[0].iter().zip(trial.expected.values.columns[0].words.iter()) {

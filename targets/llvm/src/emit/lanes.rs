@@ -109,6 +109,10 @@ impl Writer<'_> {
         let format = lane.element().float();
         let (_, name) =
             REDUCTIONS.iter().find(|(ours, name)| *ours == kind && name.starts_with('f') == format.is_some())?;
+        if format.is_some() && start.is_none() && x.ty.count() == 1 {
+            // The reference copies a lone lane, and the intrinsic may flush it or make it a quiet NaN.
+            return Some(self.value(&lane, format_args!("extractelement {x}, i32 0")));
+        }
         let start = match (*name, start) {
             ("fadd" | "fmul", Some(start)) => Some(start.clone()),
             ("fadd" | "fmul", None) => {

@@ -4,7 +4,7 @@ use super::function::{self, Expression, Writer};
 use super::script::Part;
 use super::{Script, Subject};
 use crate::python::Stage;
-use crate::script::{attribute, container, symbols};
+use crate::script::{attribute, symbols};
 use crate::tensor::{dtype, element_name};
 use itertools::Itertools;
 use lockstep_ir::{Attribute, Op, Type};
@@ -151,9 +151,9 @@ fn raw_op(stage: &Stage, writer: &Writer, op: &Op, operands: &[String]) -> Optio
 fn attribute_of(op: &Op, name: &str, outputs: &[Output], results: &[Type]) -> Option<String> {
     let of_type = |ty: &Type| Some(format!("tf.{}", element_name(ty.element())?));
     if let Some((_, ty)) = outputs.iter().zip(results).find(|(output, _)| output.dtype == name) {
-        return container(ty).map_or_else(|| of_type(ty), |(kind, _)| Some(format!("tf.{kind}")));
+        return ty.container().map_or_else(|| of_type(ty), |(kind, _)| Some(format!("tf.{kind}")));
     }
-    let held = results.first().and_then(container).and_then(|(_, held)| held.parse::<Type>().ok());
+    let held = results.first().and_then(Type::container).and_then(|(_, held)| held.parse::<Type>().ok());
     match (name, held, op.attributes.get(name)) {
         _ if outputs.iter().any(|output| output.length == name) => Some(results.len().to_string()),
         ("dtype" | "element_dtype", Some(held), _) => of_type(&held),

@@ -130,7 +130,7 @@ pub const OPS: &[TensorOp] = &[
     })
     .requantizing()
     .lax("tfl.dequantize"),
-    pointwise("hlo.reduce_precision", "R -> R", reduce_precision),
+    pointwise("hlo.reduce_precision", "R -> R", reduce_precision).coarsening(),
     op("hlo.bitcast_convert tf.Bitcast tfl.bitcast", "T -> U", |c| {
         let bits = c.x(0)?.stored().bitcast(c.element().map(|_| c.declared(0).element())?)?;
         Ok(bits.retype(c.declared(0).with_shape(bits.shape())))

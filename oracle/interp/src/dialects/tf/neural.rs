@@ -63,8 +63,8 @@ pub const OPS: &[TensorOp] = &[
     )
     .formula(),
     op("tf.LRN", "R -> R", |c| response_normalized(c, c.int_or("depth_radius", 5)?)).formula(),
-    op("tf.FakeQuantWithMinMaxArgs", "R -> R", fake_quantize),
-    op("tf.FakeQuantWithMinMaxVars tf.FakeQuantWithMinMaxVarsPerChannel", "R R R -> R", fake_quantize),
+    op("tf.FakeQuantWithMinMaxArgs", "R -> R", fake_quantize).coarsening(),
+    op("tf.FakeQuantWithMinMaxVars tf.FakeQuantWithMinMaxVarsPerChannel", "R R R -> R", fake_quantize).coarsening(),
 ];
 
 /// The axis of the channels.

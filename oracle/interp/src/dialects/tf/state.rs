@@ -101,8 +101,7 @@ fn read(c: &Call) -> Result<Tensor> {
 fn assign(c: &Call, value: Tensor) -> Result<Vec<Slot>> {
     let name = variable(c)?;
     // Compilers take the shape of a variable from its handle, if that states one.
-    let handle = c.function[c.op.operands[0]].to_string();
-    let stated = handle.split_once("resource<").and_then(|(_, rest)| rest.strip_suffix(">>")?.parse::<Type>().ok());
+    let stated = c.function[c.op.operands[0]].container().and_then(|(_, held)| held.parse::<Type>().ok());
     if let Some(stated) = stated.filter(|it| !matches!(it, Type::Dynamic(_)) && it.shape() != value.shape()) {
         return Err(Stop::Unsupported(format!("a variable of {stated} is given a {}", value.ty())));
     }

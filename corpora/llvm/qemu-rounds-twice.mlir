@@ -1,4 +1,4 @@
-// With GlobalISel, an integer of 64 bits is converted to float through double, and so rounded twice.
+// This is qemu's fault and not LLVM's: its xscvsxdsp converts an integer to float through double.
 // TARGET: llvm/ppc64le/pwr9
 // INPUT: 14687956539277311 : i64
 // EXPECT: 1.4687956e16 : f32
