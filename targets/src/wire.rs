@@ -28,7 +28,7 @@ pub fn result_size(types: &[Type]) -> usize {
 }
 
 /// What a lane holds for an element.
-fn lane_bits(ty: &Type) -> impl Fn(u128) -> u128 {
+pub fn lane_bits(ty: &Type) -> impl Fn(u128) -> u128 {
     let is_mask = ty.is_vector() && ty.element() == Element::BOOL;
     let ones = u128::MAX >> (128 - 8 * lane_size(ty));
     move |bits| if is_mask { bits * ones } else { bits }

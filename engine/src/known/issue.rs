@@ -148,7 +148,10 @@ impl Issue {
             !ops.is_empty() || trigger.is_none() && symptom.is_none(),
             "`{id}` needs `ops` for its trigger or symptom"
         );
-        ensure!(self.mode.is_none() || rules.is_empty(), "`{id}` matches by its `rules` in any mode, so it can have no `mode`");
+        ensure!(
+            self.mode.is_none() || rules.is_empty(),
+            "`{id}` matches by its `rules` in any mode, so it can have no `mode`"
+        );
         if let Some(symptom) = symptom {
             ensure!(!symptom.is_empty(), "`{id}` has an empty `symptom`, which would hide every wrong result");
             ensure!(

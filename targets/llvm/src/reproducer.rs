@@ -77,7 +77,7 @@ fn start(inputs: &[Literal], wanted: &[Literal], result: usize, lane: usize) -> 
     let field = |value: &Literal| {
         let ty = &stored(&value.ty);
         let padding = wire::size(ty) - ty.width() / 8;
-        let lanes = Operand::constant(&Literal::new(ty, value.elements()));
+        let lanes = Operand::constant(&Literal::new(ty, value.elements().map(wire::lane_bits(&value.ty))));
         // An array has no padding of its own, and a vector may have.
         let (kind, text) = match ty.is_vector() {
             true => {
@@ -130,4 +130,14 @@ fn with_helpers(mut text: String, present: &str, declarations: &mut BTreeSet<Str
     declarations
         .extend(helpers.lines().filter(|it| it.starts_with("declare") && text.contains(&name(it))).map(Into::into));
     text.replace(" nounwind {", " nounwind noinline optnone {")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_mask_has_the_bytes_that_it_had_when_it_failed() {
+        let mask = "dense<[true, false, true, true]> : vector<4xi1>".parse().unwrap();
+        let text = super::start(&[mask], &[], 0, 0);
+        assert!(text.contains("[i32 -1, i32 0, i32 -1, i32 -1]"), "{text}");
+    }
 }
