@@ -9,3 +9,14 @@ func.func @main(%0: tensor<4x3x2xf32>) -> tensor<4x3x2xf32> {
   %3 = "tfl.add"(%2, %2) {fused_activation_function = "RELU"} : (tensor<4x3x2xf32>, tensor<4x3x2xf32>) -> tensor<4x3x2xf32>
   return %3 : tensor<4x3x2xf32>
 }
+// -----
+// TARGET: litert/x86_64/xnnpack
+// INPUT: dense<[[[[0.0]]], [[[2.0]]], [[[-2.0]]], [[[3.0]]], [[[3.0]]], [[[1.0]]]]> : tensor<6x1x1x1xf32>, dense<0.0> : tensor<6x1x1x1xf32>
+// EXPECT: dense<0.0> : tensor<6x1x1x1xf32>
+func.func @main(%0: tensor<6x1x1x1xf32>, %1: tensor<6x1x1x1xf32>) -> tensor<6x1x1x1xf32> {
+  %2 = "tf.VarHandleOp"() {container = "", shared_name = "v3"} : () -> tensor<!tf_type.resource<tensor<6x1x1x1xf32>>>
+  "tf.AssignVariableOp"(%2, %0) : (tensor<!tf_type.resource<tensor<6x1x1x1xf32>>>, tensor<6x1x1x1xf32>) -> ()
+  %3 = "tf.ReadVariableOp"(%2) : (tensor<!tf_type.resource<tensor<6x1x1x1xf32>>>) -> tensor<6x1x1x1xf32>
+  "tf.AssignSubVariableOp"(%2, %3) : (tensor<!tf_type.resource<tensor<6x1x1x1xf32>>>, tensor<6x1x1x1xf32>) -> ()
+  return %1 : tensor<6x1x1x1xf32>
+}
