@@ -32,13 +32,13 @@ impl Compiler {
         let is_on_floats = call.result.is_float() && operands.iter().all(|it| it.ty.element().is_float());
         let results = match call.op.accuracy {
             Some(_) if is_on_floats => site.library(),
-            None if is_on_floats && (call.op.rounds || call.op.role == Role::Negation && site.may_move_nans()) => {
-                site.each(|at| site.basic(at))
-            }
-            None if call.op.name == "math.fma" => site.each(|at| {
+            None if call.op.role == Role::MultiplyAdd => site.each(|at| {
                 let [x, y, addend] = [0, 1, 2].map(|position| site.read(position, at).value);
                 Computed::atom(site.arithmetic.fused(x, y, addend))
             }),
+            None if is_on_floats && (call.op.rounds || call.op.role == Role::Negation && site.may_move_nans()) => {
+                site.each(|at| site.basic(at))
+            }
             _ => return site.by_kernel(),
         };
         Applied { bounds: store(results.into_iter().map(|it| self.stored(own, it))), ends: Vec::new() }

@@ -36,7 +36,7 @@ pub const OPS: &[ElementwiseOp] = &[
         .vectorized()
         .role(Role::SquareRoot)
         .monotone(),
-    ElementwiseOp::new("math.fma", TERNARY, &[fused_multiply_add]).monotone().role(Role::MultiplyAdd),
+    ElementwiseOp::new("math.fma", TERNARY, &[fused_multiply_add]).monotone().rounding().role(Role::MultiplyAdd),
     // The value itself, but rounded for certain: no product is fused across it.
     ElementwiseOp::new("lockstep.round", FLOAT_UNARY, &[|k| k.bits(|[x]| x)])
         .monotone()

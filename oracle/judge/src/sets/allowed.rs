@@ -209,13 +209,16 @@ impl Allowed {
     pub fn with_flushing(&self, format: Float) -> Allowed {
         let is_subnormal =
             |bits: &&u128| **bits & !format.sign() != 0 && format.decode(**bits).abs() < format.min_normal();
-        match &self.set {
-            Set::Parts(parts) => Allowed::complex(parts.each_ref().map(|part| part.with_flushing(format))),
-            Set::Few(values) => values.iter().filter(is_subnormal).fold(self.clone(), |set, bits| {
-                set.union(Allowed::exactly(bits & format.sign()), format, Liberty::Flushing)
-            }),
-            _ => self.clone(),
-        }
+        let candidates: &[u128] = match &self.set {
+            Set::Parts(parts) => return Allowed::complex(parts.each_ref().map(|part| part.with_flushing(format))),
+            Set::Few(values) => values,
+            // A range with a subnormal number inside it has one at an end too, or else has zero.
+            &Set::Between(low, high) => &[low, high].map(|rank| format.at_rank(rank)),
+            _ => &[],
+        };
+        candidates.iter().filter(is_subnormal).fold(self.clone(), |set, bits| {
+            set.union(Allowed::exactly(bits & format.sign()), format, Liberty::Flushing)
+        })
     }
 
     /// Adds the other zero, if there is one zero.

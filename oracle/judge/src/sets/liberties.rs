@@ -68,7 +68,7 @@ impl Application<'_> {
                 result.terms = operands[0].0[index].terms.as_ref().map(|terms| terms.negated().into());
             }
             // The processor decides on flushing before it rounds up to the least normal number.
-            if (self.op.rounds || role == Role::MultiplyAdd) && self.contract.flushes(format) {
+            if self.op.rounds && self.contract.flushes(format) {
                 for sign in [0, format.sign()] {
                     if result.contains(self.result, sign | format.encode(format.min_normal())) {
                         result = result.union(Allowed::exactly(sign), format, Flushing);

@@ -354,3 +354,21 @@ fn a_number_that_is_split_by_a_rounding_constant_keeps_its_precision() {
     };
     assert_eq!(["2.0137525", "2.013753", "2.015"].map(is_wrong), [false, false, true]);
 }
+
+#[test]
+fn a_narrow_fused_multiply_add_may_stay_unrounded() {
+    let body = "%f = stablehlo.fma %0, %1, %2 : tensor<1xf8E5M2>  %r = stablehlo.convert %f : (tensor<1xf8E5M2>) -> !t";
+    let [x, y, z] = &["3.0", "-4.0", "1.0"].map(|it| format!("dense<{it}> : tensor<1xf8E5M2>"));
+    let [legal, wrong] = &["-11.0", "-10.0"].map(|it| format!("dense<{it}> : tensor<1xf32>"));
+    assert_tells_apart(&STABLEHLO, &[x, y, z], body, [legal, wrong]);
+}
+
+#[test]
+fn a_subnormal_number_may_be_flushed_when_a_tie_selects_it() {
+    let body = "%e = stablehlo.exponential %0 : !t  %q = stablehlo.divide %e, %0 : !t
+        %same = stablehlo.compare EQ, %q, %q : (!t, !t) -> tensor<2xi1>
+        %r = stablehlo.select %same, %1, %q : tensor<2xi1>, !t";
+    let [x, tiny, legal, wrong] = &["1.0", "8.0e-42", "0.0", "-1.0"].map(|it| format!("dense<{it}> : tensor<2xf32>"));
+    let is_wrong = |claim: &String| judge(&STABLEHLO, &[x, tiny], body, claim).verdict.is_finding();
+    assert_eq!([legal, wrong].map(is_wrong), [false, true]);
+}

@@ -193,3 +193,9 @@ fn noise_convicts_no_nan_that_an_extreme_input_could_cause() {
     };
     assert!(verdict("-3.4028235e38") == Verdict::Unspecified && verdict("-3.0e10").is_finding());
 }
+
+#[test]
+fn a_fused_multiply_add_has_the_noise_of_one_rounding() {
+    let trial = trial(&STABLEHLO, "tensor<256xf32>", "%r = stablehlo.fma %x, %y, %x : !t");
+    assert!(trial.noise(0)[0].is_some_and(|noise| (1e-9..1e-4).contains(&noise)), "{:?}", trial.noise(0));
+}
