@@ -1,6 +1,6 @@
 // A negation is moved through a narrowing and a widening without `contract`. They take the flags of the difference that
 // follows, and cancel.
-// TARGET: llvm/x86_64/v4
+// TARGET: llvm/x86_64/v3
 // INPUT: 5.14e-322 : f64, 0.0 : f64
 // EXPECT: 0.0 : f64
 func.func @main(%0: f64, %1: f64) -> f64 {

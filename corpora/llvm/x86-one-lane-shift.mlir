@@ -1,5 +1,5 @@
 // A shift of a vector of one i128 by a clamped count becomes a node that cannot be made scalar.
-// TARGET: llvm/x86_64/v4
+// TARGET: llvm/x86_64/v3
 // INPUT: dense<0> : vector<1xi128>, dense<0> : vector<1xi128>
 // EXPECT: dense<0> : vector<1xi128>
 func.func @main(%0: vector<1xi128>, %1: vector<1xi128>) -> vector<1xi128> {
@@ -9,7 +9,7 @@ func.func @main(%0: vector<1xi128>, %1: vector<1xi128>) -> vector<1xi128> {
   return %4 : vector<1xi128>
 }
 // -----
-// TARGET: llvm/x86_64/v4
+// TARGET: llvm/x86_64/v3
 // INPUT: dense<0> : vector<1xi128>
 // EXPECT: dense<0> : vector<1xi128>
 func.func @main(%0: vector<1xi128>) -> vector<1xi128> {

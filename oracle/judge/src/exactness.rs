@@ -26,6 +26,8 @@ pub fn is_exact(role: Role, format: Float, [x, y]: [f64; 2], result: f64) -> boo
         Role::Product => is_product(x, y, result),
         Role::Quotient => quantum(y) == y.abs() && is_product(result, y, x),
         Role::SquareRoot => is_product(result, result, x),
+        // Two of its three operands do not tell.
+        Role::MultiplyAdd => false,
         _ => result == x,
     }
 }
