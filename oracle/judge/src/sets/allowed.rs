@@ -51,6 +51,8 @@ pub struct Ideal {
     pub has_left_range: bool,
     /// The numbers that a signed integer may be, which its type does not hold.
     pub unwrapped: Vec<i128>,
+    /// Pairs of a float and 1 or -1, whose exact sum may stand in for this value in a product.
+    pub addends: Vec<[Allowed; 2]>,
 }
 
 impl Ideal {
@@ -61,6 +63,7 @@ impl Ideal {
             unrounded: ends.reduce(|[a, b], [c, d]| [a.min(c), b.max(d)]),
             has_left_range: self.has_left_range || other.has_left_range,
             unwrapped: self.unwrapped.iter().chain(&other.unwrapped).copied().unique().collect(),
+            addends: [&self.addends[..], &other.addends].concat(),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The liberty to let a product go into a sum unrounded.
+//! The liberty to compute a product and a sum with one rounding.
 
 use super::allowed::{Allowed, Set};
 use super::application::Application;
@@ -49,6 +49,38 @@ impl Application<'_> {
         result
     }
 
+    /// Remembers the addends of a sum with 1 or -1, which a product after it may be contracted with.
+    pub(super) fn note_addends(&self, result: &mut Allowed, operands: &[&Allowed]) {
+        let format = format(self.result);
+        let negated = |set: &Allowed| self.evaluate("arith.negf", &[set]);
+        let is_unit = |[_, set]: &[Allowed; 2]| set.single().is_some_and(|bits| format.decode(bits).abs() == 1.0);
+        let with_unit = |x: Allowed, y: Allowed| [[x.clone(), y.clone()], [y, x]].into_iter().filter(is_unit).collect();
+        let addends: Vec<_> = match (self.op.role, operands) {
+            (Role::Sum, [x, y]) => with_unit(x.settled(), y.settled()),
+            (Role::Difference, [x, y]) => with_unit(x.settled(), negated(y)),
+            (Role::Negation, [x]) => addends_of(x).map(|pair| pair.each_ref().map(negated)).collect(),
+            _ => return,
+        };
+        if !addends.is_empty() {
+            result.ideal.get_or_insert_default().addends = addends;
+        }
+    }
+
+    /// Adds `fma(x, y, y)` to the product `(x + 1) * y`, which leaves out the rounding of the sum.
+    pub(super) fn with_contracted_sum(&self, mut product: Allowed, [x, y]: [&Allowed; 2]) -> Allowed {
+        let format = format(self.result);
+        // With these there is no rounding to leave out, and the formula may give NaN or the other zero.
+        let is_special =
+            |set: &Allowed| set.single().is_some_and(|bits| [0.0, f64::INFINITY].contains(&format.decode(bits).abs()));
+        for (sum, factor) in [(x, y), (y, x)].into_iter().filter(|_| !is_special(x) && !is_special(y)) {
+            for [other, unit] in addends_of(sum) {
+                let fused = self.evaluate("math.fma", &[other, factor, &self.evaluate("arith.mulf", &[unit, factor])]);
+                product = product.union(fused, format, Liberty::FusedMultiplyAdd);
+            }
+        }
+        product
+    }
+
     /// A function that ends in a product may be inlined, so a sum may take any number within its budget, unrounded.
     pub(super) fn note_inlined_product(&self, result: &mut Allowed) {
         let format = format(self.result);
@@ -59,6 +91,10 @@ impl Application<'_> {
             result.products = vec![[unrounded, Allowed::exactly(format.encode(1.0))]];
         }
     }
+}
+
+fn addends_of(sum: &Allowed) -> impl Iterator<Item = &[Allowed; 2]> {
+    sum.ideal.iter().flat_map(|ideal| &ideal.addends)
 }
 
 fn is_power_of_two(format: Float, bits: u128) -> bool {

@@ -1,7 +1,7 @@
 //! The liberties that rewrite an elementwise op on floats, as additions to its allowed sets.
 
 use super::allowed::{Allowed, Set};
-use super::application::{Application, Operands};
+use super::application::{Application, ElementOperands, Operands};
 use super::terms::Terms;
 use crate::budget::tells_cases_apart;
 use lockstep_interp::Liberty::*;
@@ -103,6 +103,9 @@ impl Application<'_> {
             {
                 slot.ideal.get_or_insert_default().has_left_range = true;
             }
+            if self.flags.contracts {
+                self.note_addends(slot, &operands.iter().map(|(sets, _)| &sets[index]).collect::<ElementOperands>());
+            }
         }
     }
 
@@ -182,6 +185,9 @@ impl Application<'_> {
                     result = result.union(Allowed::exactly(format.encode(whole)), format, ExcessPrecision);
                 }
             }
+        }
+        if role == Role::Product && self.flags.contracts {
+            result = self.with_contracted_sum(result, [x, y]);
         }
         if role == Role::Quotient && contract.allows(Reciprocal) {
             result = result.union(

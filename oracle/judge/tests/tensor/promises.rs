@@ -27,6 +27,31 @@ fn nothing_is_regrouped_across_a_barrier_or_between_eager_ops() {
 }
 
 #[test]
+fn a_sum_with_one_is_contracted_into_a_product_only_if_both_have_the_flag() {
+    const FLAG: &str = "fastmath<contract>";
+    let is_wrong = |[of_sum, of_product]: [&str; 2], numbers: [&str; 3]| {
+        let body = format!(
+            "%one = arith.constant 1.0 : f64  %s = arith.subf %0, %one {of_sum} : f64
+            %r = arith.mulf %s, %1 {of_product} : f64"
+        );
+        let [x, y, claim] = &numbers.map(|it| format!("{it} : f64"));
+        judge(&MLIR, &[x, y], &body, claim).verdict.is_finding()
+    };
+    let fused = ["0.3", "3.0", "-2.1"];
+    assert_eq!([[FLAG, FLAG], [FLAG, ""], ["", FLAG]].map(|flags| is_wrong(flags, fused)), [false, true, true]);
+    // One place further is wrong, and so is what the fused formula makes of a zero and of an infinity.
+    for wrong in [
+        ["0.3", "3.0", "-2.1000000000000005"],
+        ["0.3", "3.0", "-2.099999999999999"],
+        ["0.5", "0.0", "0.0"],
+        ["1.0", "-3.0", "0.0"],
+        ["0.0", "0x7FF0000000000000", "0x7FF8000000000000"],
+    ] {
+        assert!(is_wrong([FLAG, FLAG], wrong), "{wrong:?}");
+    }
+}
+
+#[test]
 fn excess_precision_is_no_wrong_last_rounding() {
     let [large, one, odd, far] = ["256.0", "1.0", "258.0", "260.0"].map(|it| format!("dense<{it}> : tensor<bf16>"));
     assert_between(&STABLEHLO, &[&large, &one], "%r = stablehlo.add %0, %1 : !t", [&large, &odd]);
