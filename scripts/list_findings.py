@@ -34,7 +34,7 @@ RANKS = {
     "special": "Wrong only on special values or rare types",
     "accuracy": "Accuracy",
 }
-COLUMNS = ["Defect", "Compiler", "Targets", "Program", "Input", "Got", "Want", "Reproducer", "Upstream"]
+COLUMNS = ["Defect", "Compiler", "First bad", "Targets", "Program", "Input", "Got", "Want", "Reproducer", "Upstream"]
 VALUE_WIDTH = 40
 
 
@@ -109,6 +109,15 @@ def upstream(issue: Json) -> str:
     return "no report found" if cells[-1:] == ["no report found"] else "not searched"
 
 
+def first_bad(issue: Json, finding: Json) -> str:
+    """Bisection takes long, so the page keeps what an earlier one found."""
+    if releases := finding.get("releases"):
+        bad, good = releases["first_bad"], releases.get("last_good")
+        return f"{bad}, after {good.split()[-1]}" if good else f"{bad} or earlier"
+    _, cells = earlier_rows().get(issue["id"], ("", []))
+    return cells[COLUMNS.index("First bad")] if len(cells) == len(COLUMNS) else "not bisected"
+
+
 def differs_in_shape(finding: Json) -> bool:
     pairs = zip(finding.get("actual", []), finding.get("expected", []))
     return any(got["type"] != want["type"] and "trap" not in (got["type"], want["type"]) for got, want in pairs)
@@ -133,10 +142,10 @@ def fresh_row(issue: Json, folder: Path) -> Row:
     finding = json.loads((folder / "finding.json").read_text())
     got, want = got_and_want(finding)
     compiler = finding["target"].split("/")[0]
-    since = f"{issue['since']} to " if "since" in issue else ""
     cells = [
         case_link(issue, compiler),
-        f"{COMPILERS[compiler]} {since}{finding['compiler_version'].split()[0]}",
+        f"{COMPILERS[compiler]} {finding['compiler_version'].split()[0]}",
+        first_bad(issue, finding),
         ", ".join(dict.fromkeys(target.split("/")[1 + (compiler == "tf")] for target in finding["failing"])),
         code(one_line(finding), 80),
         code(joined(finding, "input", "value"), VALUE_WIDTH),

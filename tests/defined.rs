@@ -170,6 +170,19 @@ fn bisect_searches_the_targets_that_it_is_given() {
 }
 
 #[test]
+fn bisect_does_not_take_an_older_refusal_for_the_start_of_a_wrong_result() {
+    let folder = Folder::new();
+    let edits = ["", "s/idivl/nonsense/", UNSIGNED, UNSIGNED];
+    let names = [1, 2, 3, 4].map(|release| format!("cc/x86_64/{release}"));
+    let tables: String = names.iter().zip(edits).map(|(name, edit)| edited_gcc(name, edit)).collect();
+    folder.write("lockstep.toml", tables).write("a.mlir", QUOTIENT);
+    let output = Output::of(folder.command(&["bisect", "a.mlir", "-t", "cc/*"]).args(&names)).exits(1);
+    let lines =
+        ["cc/x86_64/2: skipped: it fails in another way", "first bad:    cc/x86_64/3, after cc/x86_64/1 (could not"];
+    assert!(lines.iter().all(|line| output.stdout.contains(line)), "{}", output.stdout);
+}
+
+#[test]
 fn c_may_fuse_a_product_unless_it_is_rounded_and_may_quiet_a_nan_but_not_drop_it() {
     let folder = with_examples();
     let fused = "!t = vector<4xf32>

@@ -26,6 +26,11 @@ pub trait Installer: Sync {
     /// The releases of one of its compilers that `bisect` tries when it is given none, oldest first.
     fn releases(&self, compiler: &str) -> anyhow::Result<Vec<String>>;
 
+    /// The part of one of its compilers that has releases of its own, if there is such a part.
+    fn component(&self, _compiler: &str) -> Option<Component> {
+        None
+    }
+
     /// Gets a release that is wanted only for a while, and gives the value for its [option](Self::option). By default that
     /// takes a version as it is.
     fn fetch(&self, _compiler: &str, release: &str, _progress: Progress) -> anyhow::Result<PathBuf> {
@@ -40,6 +45,15 @@ pub trait Installer: Sync {
             other => anyhow::bail!("there is no {} at {other}", self.option().noun),
         }
     }
+}
+
+/// A part of a compiler that is released by itself, as LiteRT's converter is.
+#[derive(Clone, Copy, Debug)]
+pub struct Component {
+    /// What blame and messages call it.
+    pub role: &'static str,
+    /// The name that stands in the compiler's place when its releases are listed and fetched.
+    pub name: &'static str,
 }
 
 /// A flag that takes a path or a version, and the key of `lockstep.toml` with the same name.

@@ -37,7 +37,7 @@ pub use assets::Assets;
 pub use blame::{Blame, BlamedRule, Blamer};
 pub use capabilities::{Director, Exposed, Model, ModelFile, ModelReader, PassRunner, Rewrite};
 pub use health::Broken;
-pub use install::{Installed, Installer, OnDemand, Progress, ToolchainOption, once};
+pub use install::{Component, Installed, Installer, OnDemand, Progress, ToolchainOption, once};
 use lockstep_interp::Contract;
 use lockstep_ir::{Outcome, Program, Results, Table};
 pub use name::{TargetName, is_release, version_numbers};

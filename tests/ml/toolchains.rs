@@ -118,3 +118,10 @@ fn an_environment_is_known_by_its_files_and_not_by_its_place() {
         assert!(is_new("python"), "{patch}");
     }
 }
+
+#[test]
+fn bisect_searches_the_releases_of_the_converter_when_that_is_at_fault() {
+    let case = concat!(env!("CARGO_MANIFEST_DIR"), "/corpora/litert/litert-converter-atanh-one.mlir");
+    let stdout = Folder::new().run(&["bisect", case]).exits(1).stdout;
+    assert!(stdout.contains("first bad:    converter 0.1.0 or earlier"), "{stdout}");
+}

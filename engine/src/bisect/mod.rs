@@ -8,8 +8,9 @@ use crate::records::{Conclusion, Record};
 use crate::{Check, Configuration, Event, Events, RunOptions, Status, Workspace, locked};
 use anyhow::{Context, anyhow, bail, ensure};
 use itertools::Itertools;
+use lockstep_judge::Verdict;
 use lockstep_targets::stop::{self, Stopped};
-use lockstep_targets::{Installer, is_release};
+use lockstep_targets::{Component, Installer, is_release};
 pub use search::{Outcome, Stretch};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -58,8 +59,10 @@ impl Bisect {
         let compiler = self.compiler(workspace, &text)?;
         let owner = workspace.by_backend().find(|(_, targets)| targets.iter().any(|it| it.compiler().name == compiler));
         let installer = owner.and_then(|(backend, _)| backend.installer());
+        let part = installer.and_then(|it| it.component(compiler)).filter(|part| self.lies_in(part, workspace, events));
+        let series = part.map_or(compiler, |part| part.name);
         let releases = match installer {
-            Some(installer) if self.releases.is_empty() => installer.releases(compiler)?,
+            Some(installer) if self.releases.is_empty() => installer.releases(series)?,
             _ => self.releases.clone(),
         };
         ensure!(!releases.is_empty(), "define a target for each release of {compiler}, and name those, oldest first");
@@ -75,19 +78,35 @@ impl Bisect {
         // A finding's case says which release it was seen on.
         let words = text.split([' ', ',', '\r', '\n']).map(|word| word.trim_end_matches('.')).collect_vec();
         let likely = releases.iter().positions(|release| words.contains(&release.as_str())).collect_vec();
-        let mut tested = 0;
+        let prefix = part.map(|part| format!("{} ", part.role)).unwrap_or_default();
+        let names = releases.iter().map(|release| format!("{prefix}{release}")).collect_vec();
+        let (mut tested, mut symptom) = (0, None);
         let stretch = search::bisect(releases.len(), &likely, |at| {
-            let release = &releases[at];
-            let (outcome, record) =
-                match set_up(workspace, installer, compiler, release, events).and_then(|own| self.test(&own, events)) {
-                    _ if stop::is_interrupted() => bail!(Stopped),
-                    Ok(result) => result,
-                    Err(error) => (Outcome::Skipped, Record::default().saying(format!("{error:#}"))),
-                };
+            let own = set_up(workspace, installer, series, &releases[at], events);
+            let (outcome, record) = match own.and_then(|own| self.test(&own, events)) {
+                _ if stop::is_interrupted() => bail!(Stopped),
+                // A crash says nothing about a wrong result, nor the other way round.
+                Ok((Outcome::Bad, record)) if *symptom.get_or_insert(has_result(&record)) != has_result(&record) => {
+                    (Outcome::Skipped, Record::default().saying(format!("it fails in another way: {}", record.verdict)))
+                }
+                Ok(result) => result,
+                Err(error) => (Outcome::Skipped, Record::default().saying(format!("{error:#}"))),
+            };
             tested += usize::from(outcome != Outcome::Skipped);
-            tell(Tested { release, outcome, record }).map(|()| outcome)
+            tell(Tested { release: &names[at], outcome, record }).map(|()| outcome)
         })?;
-        Ok(Bisected { releases, stretch, tested })
+        Ok(Bisected { releases: names, stretch, tested })
+    }
+
+    /// Whether the fault is in that part today. If so, every release of the rest would fail, and none would be to blame.
+    /// Releases that the user has named are those of the compiler.
+    fn lies_in(&self, part: &Component, workspace: &Workspace, events: Events) -> bool {
+        let is_blamed = |record: Record| {
+            let source = record.evidence.message.as_deref().and_then(|message| Some(message.split_once(':')?.0));
+            record.blame.as_ref().map(|blame| blame.pass.as_str()).or(source) == Some(part.role)
+        };
+        self.releases.is_empty()
+            && self.test(workspace, events).is_ok_and(|(outcome, record)| outcome == Outcome::Bad && is_blamed(record))
     }
 
     /// That of the case.
@@ -129,6 +148,10 @@ impl Bisect {
             _ => bail!("{}", finished.exit.errors.first().map_or("nothing was checked", String::as_str)),
         }
     }
+}
+
+fn has_result(failure: &Record) -> bool {
+    matches!(failure.verdict, Conclusion::Compared(Verdict::Mismatch | Verdict::Inaccurate))
 }
 
 /// The workspace in which a release is tested. That of a compiler without an installer is a target that the user has defined.

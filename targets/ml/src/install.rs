@@ -1,12 +1,13 @@
 //! The pinned environments, in Lockstep's cache folder.
 
 use crate::compilers::{COMMON_PACKAGES, COMPILERS, Driver, MlCompiler, NEWEST_PYTHON};
-use crate::{Ml, releases, sysroot};
+use crate::releases::Series;
+use crate::{Ml, sysroot};
 use anyhow::{Context, ensure};
 use itertools::Itertools;
 use lockstep_targets::cache::prefix::{self, COMPLETE};
 use lockstep_targets::catalog::Entry;
-use lockstep_targets::{Installed, Installer, Progress, ToolchainOption, cache, conda};
+use lockstep_targets::{Component, Installed, Installer, Progress, ToolchainOption, cache, conda};
 use rayon::prelude::*;
 use std::fs;
 use std::io::Write;
@@ -38,6 +39,7 @@ impl Installer for Ml {
             "iree",
             "tf@VERSION",
             "litert@VERSION",
+            "litert-converter@VERSION",
             "xla@VERSION",
             "iree@VERSION",
             "ml-aarch64",
@@ -55,10 +57,10 @@ impl Installer for Ml {
     }
 
     fn install(&self, name: &str, progress: Progress) -> anyhow::Result<Vec<Installed>> {
-        if let Some((spec, version)) =
-            name.split_once('@').and_then(|(compiler, version)| Some((find(compiler).ok()?, version)))
+        if let Some((series, version)) =
+            name.split_once('@').and_then(|(series, version)| Some((Series::named(series)?, version)))
         {
-            let path = releases::install(spec, version, progress)?;
+            let path = series.install(version, progress)?;
             return Ok(vec![Installed { name: name.into(), path, option: Some(PYTHON.name) }]);
         }
         let installed = |name: String| Ok(Installed { path: install(&name)?, name, option: None });
@@ -67,16 +69,25 @@ impl Installer for Ml {
     }
 
     fn releases(&self, compiler: &str) -> anyhow::Result<Vec<String>> {
-        releases::all(find(compiler)?)
+        series(compiler)?.all()
+    }
+
+    fn component(&self, compiler: &str) -> Option<Component> {
+        let converter = find(compiler).ok()?.converter()?;
+        Some(Component { role: converter.role, name: converter.pin().0 })
     }
 
     fn fetch(&self, compiler: &str, release: &str, progress: Progress) -> anyhow::Result<PathBuf> {
-        releases::borrow(find(compiler)?, release, progress)
+        series(compiler)?.borrow(release, progress)
     }
 }
 
 fn find(name: &str) -> anyhow::Result<&'static MlCompiler> {
     COMPILERS.into_iter().find(|spec| spec.environment() == name).context("there is no such compiler")
+}
+
+fn series(name: &str) -> anyhow::Result<Series> {
+    Series::named(name).context("there is no such compiler")
 }
 
 /// A folder of packages.

@@ -100,6 +100,10 @@ impl MlCompiler {
         self.builder.into_iter().chain([self.runner])
     }
 
+    pub fn converter(&self) -> Option<&'static Driver> {
+        self.builder.filter(|_| self.converts)
+    }
+
     pub fn needs_gpu(&self) -> bool {
         self.variants.iter().any(|(arch, _)| *arch == gpu::ARCH)
     }
