@@ -47,7 +47,7 @@ pub trait Installer: Sync {
     }
 }
 
-/// A part of a compiler that is released by itself, as LiteRT's converter is.
+/// A part of a compiler that is released by itself, such as a converter.
 #[derive(Clone, Copy, Debug)]
 pub struct Component {
     /// What blame and messages call it.
