@@ -31,7 +31,7 @@ pub static IREE: MlCompiler = MlCompiler {
     },
     older_runner: None,
     oldest_python: OLDEST_PYTHON,
-    oldest: "3.0.0",
+    oldest: "3.4.0",
     traps: &[],
     formats: &[],
     file_loader: "",

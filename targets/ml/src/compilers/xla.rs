@@ -30,7 +30,7 @@ pub static XLA: MlCompiler = MlCompiler {
     // The last release for Python 3.11, which is that of Debian 12.
     older_runner: Some(&Driver { packages: &["jaxlib==0.10.2", "jax==0.10.2"], ..RUNNER }),
     oldest_python: 12,
-    oldest: "0.7.0",
+    oldest: "0.8.0",
     traps: &[],
     formats: &[
         // XLA's own dumps end in `.txt`, and an export has no usual name.
