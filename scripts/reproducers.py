@@ -16,7 +16,8 @@ Json = dict[str, Any]
 def shows(finding: Json, status: int, output: str) -> bool:
     """Whether a reproducer failed in the finding's own way, and not for lack of a package or by an error of its own."""
     if finding["verdict"] == "crash":
-        return status < 0 or status > 128 or re.search("internal compiler error|Error code: -", output) is not None
+        signs = r"internal compiler error|Error code: -|\[signal SIG"
+        return status < 0 or status > 128 or re.search(signs, output) is not None
     if finding["verdict"] == "rejected":
         words = re.findall(r"[A-Za-z_]{4,}", finding["message"].splitlines()[0].split(": ", 2)[-1])
         return status != 0 and sum(word in output for word in words) >= 0.75 * len(words)
@@ -46,8 +47,12 @@ def confirm_with_llvm(folder: Path, finding: Json) -> str:
     own = os.environ | {"PATH": f"{os.environ['PATH']}:{linkers}"}
     steps = finding["reproducer"]["command"].split(" && ")
     for step in steps:
-        command = ["timeout", "20", *shlex.split(step)]
-        status = subprocess.run(command, cwd=folder, env=own, capture_output=True, check=False).returncode
+        words = shlex.split(step)
+        if not words[0].startswith("./") and not shutil.which(words[0], path=own["PATH"]):
+            return "not run"
+        status = subprocess.run(
+            ["timeout", "20", *words], cwd=folder, env=own, capture_output=True, check=False
+        ).returncode
         if status != 0:
             break
     is_wrong = finding["verdict"] in ("mismatch", "inaccurate")
